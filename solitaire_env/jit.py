@@ -5,7 +5,6 @@ dominate small calls. Callers pass the outputs in, and `local_array` gives room 
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,7 +13,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, overload, register_jitable
 from numpy.typing import NDArray
 
-from solitaire_env.jit_cache import SourceKeyedCache
+from solitaire_env.jit_cache import KernelCache
+from solitaire_env.jit_sources import IMPLEMENTATIONS, has_source, note_source
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,9 +30,10 @@ _OPTIONS = {
 
 def jit(function: Function) -> Function:
     """Compile a kernel that Python calls. It is cached on disk and releases the GIL."""
+    note_source(function)
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # No folder is writable: compile in every process.
-        compiled._cache = SourceKeyedCache(function)
+    if has_source(function.__module__):
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
@@ -46,15 +47,14 @@ def unchecked(function: Function, *example: Any) -> Function:
 
 def kernel(function: Function) -> Function:
     """Mark a function that kernels call. Called from Python, it runs as plain Python."""
+    note_source(function)
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
     """Mark a `kernel` that is small and hot enough to be copied into its callers."""
+    note_source(function)
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
-
-
-_IMPLEMENTATIONS: dict[Callable[..., Any], dict[type, Callable[..., Any]]] = {}
 
 
 def operation(declaration: Function) -> Function:
@@ -63,7 +63,7 @@ def operation(declaration: Function) -> Function:
     This is `functools.singledispatch` on named tuples, at compile time and for kernels only.
     Unlike a kernel passed as an argument, it leaves its callers cacheable.
     """
-    implementations = _IMPLEMENTATIONS[declaration] = {}
+    implementations = IMPLEMENTATIONS[declaration] = {}
 
     def choose(*argument_types: Any) -> Callable[..., Any]:
         return implementations[argument_types[0].instance_class]
@@ -76,7 +76,7 @@ def implements(declaration: Callable[..., Any], owner: type) -> Callable[[Functi
     """Mark a `kernel` as what an `operation` does when its first argument is an `owner`."""
 
     def register(function: Function) -> Function:
-        _IMPLEMENTATIONS[declaration][owner] = function
+        IMPLEMENTATIONS[declaration][owner] = function
         return kernel(function)
 
     return register

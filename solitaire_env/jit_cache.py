@@ -1,73 +1,96 @@
 """An on-disk cache of compiled kernels that cannot go stale.
 
-Numba's own cache notices edits only in a function's own file, so a caller elsewhere keeps running
-old code. It also numbers its files through a shared index, which two processes that compile at
-once can cross. Here a file is named by a digest of everything that its code depends on.
+Numba's own cache notices edits only in a function's own file, reads only folders that it can write,
+and runs whatever bytes it finds. Here a file is named by a digest of everything that its code
+depends on, and begins with a checksum.
 """
 
 import hashlib
 import pickle
 import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core import types
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.misc.appdirs import user_cache_dir
 
 from solitaire_env.files import write_atomically
+from solitaire_env.jit_sources import digest_of
 
-
-@cache
-def _source_digest(package: str, own_file: str) -> str:
-    """`own_file` stands in for the package of a kernel in a script or a lone module."""
-    digest = hashlib.sha256(numba.__version__.encode())
-    for name in sorted({"solitaire_env", package}):
-        folders = getattr(sys.modules.get(name), "__path__", ())
-        paths = [path for folder in folders for path in sorted(Path(folder).rglob("*.py"))]
-        for path in paths or [Path(own_file)]:
-            with suppress(OSError):  # Such as an editor's lock file, or a notebook's cell.
-                digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+_SECONDS_TO_KEEP_OUTDATED = 24 * 3600  # Another installation may share the folder.
 
 
 @cache
 def _announce_compiling() -> None:
-    print("solitaire: compiling kernels, on this first run only...", file=sys.stderr)
+    if sys.stderr:
+        print("solitaire: compiling kernels, on this first run only...", file=sys.stderr)
 
 
-class SourceKeyedCache(FunctionCache):  # type: ignore[misc]
-    """Keeps a kernel for as long as `solitaire_env` and the kernel's own package are unchanged."""
+class KernelCache(NullCache):  # type: ignore[misc]
+    """Reads from any of a kernel's folders, and writes to the first that lets it."""
 
-    def _stem(self) -> str:
-        function = self._py_func
-        return f"{function.__module__}.{function.__qualname__}.{sys.implementation.cache_tag}"
-
-    def _sources(self) -> str:
-        package, dot, _ = self._py_func.__module__.partition(".")
-        return _source_digest(package, "" if dot else self._py_func.__code__.co_filename)
-
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        build = (str(signature), codegen.magic_tuple(), numba.config.BOUNDSCHECK)
-        variant = hashlib.sha256(repr(build).encode()).hexdigest()[:16]
-        return Path(self._cache_path, f"{self._stem()}.{self._sources()}.{variant}.nbc")
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # Numba would first import its whole library of array functions. Only compiling needs it.
-        try:
-            stored = pickle.loads(self._path(signature, context.codegen()).read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
-            _announce_compiling()
-            return None
-        return self._impl.rebuild(context, stored)
+        for path in self._paths(signature, context.codegen()):
+            with suppress(OSError):
+                content = path.read_bytes()
+                checksum, stored = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
+                if checksum == hashlib.sha256(stored).digest():
+                    return CompileResult._rebuild(context, *pickle.loads(stored))
+        _announce_compiling()
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if not self._impl.check_cachable(compiled):
+        if compiled.library.has_dynamic_globals:  # Its code holds addresses of this process.
             return
-        path = self._path(signature, compiled.codegen)
-        with suppress(OSError):  # Without a cache the kernel still runs.
-            write_atomically(path, numba.core.serialize.dumps(self._impl.reduce(compiled)))
-            for other in path.parent.glob(f"{self._stem()}.*.nbc"):
-                if self._sources() not in other.name:
-                    other.unlink()
+        stored = numba.core.serialize.dumps(compiled._reduce())
+        for path in self._paths(signature, compiled.codegen):
+            with suppress(OSError):  # Without a cache the kernel still runs.
+                write_atomically(path, hashlib.sha256(stored).digest() + stored)
+                break
+        with suppress(OSError):
+            _remove_outdated(path)
+
+    def _paths(self, signature: Any, codegen: Any) -> list[Path]:
+        """A file's name is `KERNEL.BUILD.SOURCES.nbc`."""
+        function = self._function
+        modules = sorted({function.__module__, *_modules_of(signature)})
+        build = (
+            str(signature),
+            modules,
+            codegen.magic_tuple(),
+            numba.config.BOUNDSCHECK,
+            numba.__version__,
+            sys.implementation.cache_tag,
+        )
+        digests = hashlib.sha256(repr(build).encode()).hexdigest(), digest_of(modules)
+        name = f"{function.__module__}.{function.__name__}.{digests[0][:16]}.{digests[1][:16]}.nbc"
+        if numba.config.CACHE_DIR:
+            return [Path(numba.config.CACHE_DIR, name)]
+        beside_source = Path(function.__code__.co_filename).with_name("__pycache__")
+        return [beside_source / name, Path(user_cache_dir("solitaire-env", False), name)]
+
+
+def _modules_of(argument_types: Iterable[Any]) -> Iterator[str]:
+    """Where the named tuples among a kernel's arguments are defined."""
+    for argument in argument_types:
+        if isinstance(argument, types.BaseNamedTuple):
+            yield argument.instance_class.__module__
+        if isinstance(argument, types.BaseTuple):
+            yield from _modules_of(argument)
+
+
+def _remove_outdated(current: Path) -> None:
+    for other in current.parent.glob(f"{current.name.rsplit('.', 2)[0]}.*.nbc"):
+        if other.stat().st_mtime < time.time() - _SECONDS_TO_KEEP_OUTDATED:
+            other.unlink()

@@ -33,6 +33,28 @@ def score_at(cards, index):
 def main(index):
     print(score_at(np.arange(52)[:40], index), sum(score_at.stats.cache_misses.values()))
 """
+DISPATCHER = """
+from solitaire_env import operations
+from solitaire_env.jit import jit
+from solitaire_env.klondike.rules import Klondike
+
+@jit
+def progress(rules):
+    return operations.progress(rules, 0)
+
+def main(index):
+    import mine
+    print(progress(Klondike(1, 1, 0)), sum(progress.stats.cache_misses.values()))
+"""
+IMPLEMENTATION = """
+from solitaire_env import operations
+from solitaire_env.jit import implements
+from solitaire_env.klondike.rules import Klondike
+
+@implements(operations.progress, Klondike)
+def progress(rules, state):
+    return 7
+"""
 
 
 @pytest.fixture
@@ -45,10 +67,10 @@ def site(tmp_path):
     return tmp_path
 
 
-def start(site, index=8, **variables):
+def start(site, index=8, prefix=(), **variables):
     environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"}
     return subprocess.Popen(
-        [sys.executable, "-c", f"from players.caller import main; main({index})"],
+        [*prefix, sys.executable, "-c", f"from players.caller import main; main({index})"],
         cwd=site,
         env=environment | {"NUMBA_BOUNDSCHECK": "0"} | variables,
         stdout=subprocess.PIPE,
@@ -78,9 +100,40 @@ def test_the_cache_serves_until_any_source_changes(site):
     assert run(site)[0] == "2011 1\n"
     replace_in(site / "solitaire_env" / "cards.py", "return card ^ 3", "return card ^ 3 ^ 4")
     assert run(site)[0] == "2015 1\n"
+    replace_in(site / "solitaire_env" / "records.py", "import re", "import re  # No kernel's.")
+    assert run(site)[0] == "2015 0\n"
+
+
+def test_a_damaged_kernel_is_compiled_again(site):
+    run(site)
     (stored,) = site.rglob("*.nbc")
-    stored.write_bytes(stored.read_bytes()[:100])
-    assert run(site)[0] == "2015 1\n"
+    whole = stored.read_bytes()
+    code = whole.index(b"\x7fELF") + 64 if sys.platform == "linux" else len(whole) // 2
+    for damaged in whole[:100], whole[:code] + bytes(512) + whole[code + 512 :]:
+        stored.write_bytes(damaged)
+        assert run(site)[0] == "111 1\n"
+    assert run(site)[0] == "111 0\n"
+
+
+def test_an_implementation_in_another_package_is_part_of_the_key(site):
+    (site / "mine.py").write_text(IMPLEMENTATION)
+    (site / "players" / "caller.py").write_text(DISPATCHER)
+    assert [run(site)[0], run(site)[0]] == ["7 1\n", "7 0\n"]
+    replace_in(site / "mine.py", "return 7", "return 88")
+    assert run(site)[0] == "88 1\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it changes users the Linux way")
+def test_a_cache_that_nothing_can_write_to_is_read(site):
+    assert run(site)[0] == "111 1\n"
+    for path in site, *site.rglob("*"):
+        path.chmod(0o555)
+    # Root owns all that was written. The new user keeps only the right to read, for Python's sake.
+    reading = ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
+    as_nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", *reading]
+    prefix = as_nobody if os.geteuid() == 0 else []
+    assert run(site, prefix=prefix, XDG_CACHE_HOME=str(site / "home")) == ("111 0\n", "")
+    assert subprocess.run([*prefix, "touch", site / "players" / "__pycache__" / "new"]).returncode
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder is set the Linux way")
