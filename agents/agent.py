@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from solitaire_env import Game, IllegalMoveError, Move, Simulator
+from solitaire_env import Game, IllegalMoveError, Move, Simulator, SolitaireError
+from solitaire_env.checks import as_array, checked_rows
 from solitaire_env.jit import Array
 
 _MOST_STEPS_TO_PROGRESS = 100
@@ -62,7 +63,7 @@ class Policy(Planner):
         masks = simulator.masks([view])
         action = int(self.choose(simulator.observe([view]), masks, np.array([step]))[0])
         is_legal = 0 <= action < simulator.action_count and masks[0, action]
-        return simulator.expand(view, action) if is_legal else []
+        return simulator.action_to_moves(view, action) if is_legal else []
 
 
 def follow_to_progress(
@@ -70,7 +71,7 @@ def follow_to_progress(
 ) -> list[Line]:
     """Follow a player until it gains points or turns an unseen card. It may just go in circles."""
     simulator, game = Simulator(name), Game.from_state(name, view)
-    points = simulator.progress([view])[0]
+    points = simulator.progress([game.state()])[0]
     for step in range(_MOST_STEPS_TO_PROGRESS):
         moves = next_moves(game.state(), step)
         for move in moves:
@@ -105,7 +106,20 @@ class RandomPolicy(Policy):
         self._seed = seed
 
     def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
+        observations, masks, steps = checked_batch(self.simulator, observations, masks, steps)
         return pick(masks, lots(observations, steps, self._seed))
+
+
+def checked_batch(
+    simulator: Simulator, observations: object, masks: object, steps: object
+) -> tuple[Array, Array, Array]:
+    """The arguments of `Policy.choose`, as arrays whose shapes agree."""
+    seen = checked_rows(observations, simulator.observation_size, "the observations")
+    legal = checked_rows(masks, simulator.action_count, "the masks") != 0
+    counts = as_array(steps, "the steps")
+    if counts.shape != (len(seen),) or counts.dtype.kind not in "iuf" or len(legal) != len(seen):
+        raise SolitaireError(f"each of the {len(seen)} observations needs a mask and a step count")
+    return seen, legal, counts
 
 
 def lots(observations: Array, steps: Array, seed: int) -> Array:

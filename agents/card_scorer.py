@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solitaire_agents.agent import Policy, lots, pick
+from solitaire_agents.agent import Policy, checked_batch, lots, pick
 from solitaire_agents.network import MAX_FEATURES, Network, evaluate
 from solitaire_agents.toolkit import ACTION_FEATURES, action_features, state_features
 from solitaire_agents.toolkits import TOOLKITS
-from solitaire_env import Simulator, operations
+from solitaire_env import Simulator
+from solitaire_env.checks import checked_rows, restored_views
 from solitaire_env.jit import Array, jit
 from solitaire_env.operations import Rules
 
@@ -26,9 +27,9 @@ class LegalActions(NamedTuple):
 
 
 def views_of(simulator: Simulator, observations: Array) -> Array:
-    views = np.empty((len(observations), simulator.variant.state_size), np.int8)
-    _restore(simulator.rules, np.ascontiguousarray(observations, np.uint8), views)
-    return views
+    """It refuses anything but true observations, whose masks can then be trusted too."""
+    rows = checked_rows(observations, simulator.observation_size, "the observations")
+    return restored_views(simulator.variant, simulator.rules, rows)
 
 
 def describe_actions(simulator: Simulator, views: Array, observations: Array) -> LegalActions:
@@ -55,6 +56,7 @@ class ScorerPolicy(Policy):
         self._draws_lots = simulator.moves == "table" or TOOLKITS[simulator.game].is_reversible
 
     def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
+        observations, masks, steps = checked_batch(self.simulator, observations, masks, steps)
         legal = describe_actions(
             self.simulator, views_of(self.simulator, observations), observations
         )
@@ -66,12 +68,6 @@ class ScorerPolicy(Policy):
             return np.asarray(logits.argmax(axis=1))
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         return pick(weights, lots(observations, steps, self._seed))
-
-
-@jit
-def _restore(rules: Rules, observations: Array, views: Array) -> None:
-    for game in range(len(views)):
-        operations.restore(rules, observations[game], views[game])
 
 
 @jit

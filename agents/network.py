@@ -60,7 +60,7 @@ def aligned_network(embeddings: Array, head: Array) -> Network:
 
 def new_samples(count: int) -> Samples:
     return Samples(
-        np.empty((count, MAX_FEATURES), np.int16),
+        np.empty((count, MAX_FEATURES), np.int32),
         np.zeros(count, np.int64),
         np.zeros(count, np.float32),
         np.full(count, NO_RIVAL, np.int64),
@@ -102,7 +102,7 @@ def sigmoid(logit: float) -> float:
 def _forward(network: Network, features: Array, hidden: Array) -> float:
     fill(hidden, 0)
     for feature in features:
-        add_row(hidden, network.embeddings[np.uint16(feature)], 1.0)
+        add_row(hidden, network.embeddings[np.uint32(feature)], 1.0)
     logit = np.float32(0)
     for unit in range(WIDTH):
         logit += max(hidden[unit], np.float32(0)) * network.head[unit]
@@ -115,12 +115,22 @@ def evaluate(network: Network, features: Array) -> float:
     return _forward(network, features, local_array(WIDTH, np.float32))
 
 
-@jit
 def learn(network: Network, squares: Array, samples: Samples, order: Array, rate: float) -> float:
     """Take an Adagrad step on each sample's logistic loss, and return the mean squared error.
 
     `squares` sums the squared gradients of each row, and last those of the head.
     """
+    rows, counts = len(network.embeddings), samples.counts
+    if len(squares) != rows + 1 or not np.all((counts >= 0) & (counts <= MAX_FEATURES)):
+        raise ValueError(f"expected {rows + 1} squares, and up to {MAX_FEATURES} features a sample")
+    used = samples.features[np.arange(MAX_FEATURES) < counts[:, None]]
+    if not np.all((used >= 0) & (used < rows)):
+        raise ValueError(f"a feature is outside the network's {rows:,} rows")
+    return _learn(network, squares, samples, order, rate)
+
+
+@jit
+def _learn(network: Network, squares: Array, samples: Samples, order: Array, rate: float) -> float:
     hidden, rival_hidden = local_array(WIDTH, np.float32), local_array(WIDTH, np.float32)
     total = 0.0
     for sample in order:

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from solitaire_env.checks import as_array
 from solitaire_env.deals import DEAL_LIMIT, SPLITS
-from solitaire_env.errors import SolitaireError, unknown
+from solitaire_env.errors import SolitaireError, quoted, unknown
 from solitaire_env.files import write_atomically
 from solitaire_env.jit import Array
 from solitaire_env.registry import variant_named
@@ -67,6 +68,9 @@ class Catalogue:
 
     def grades_of(self, numbers: Array) -> Array:
         """The grade of each deal number, `Grade.ABSENT` where the catalogue lacks it."""
+        numbers = as_array(numbers, "the deal numbers")
+        if numbers.ndim != 1 or (len(numbers) and numbers.dtype.kind not in "iu"):
+            raise SolitaireError(f"expected a list of deal numbers, not {quoted(numbers.tolist())}")
         if not len(self.numbers):
             return np.full(len(numbers), Grade.ABSENT)
         places = np.searchsorted(self.numbers, numbers).clip(max=len(self.numbers) - 1)

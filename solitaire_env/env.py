@@ -128,7 +128,7 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
             raise gymnasium.error.ResetNeeded("call reset() before asking for the game")
         game = self._replayed = self._replayed or Game(self.simulator.variant, self._start)
         for action in self._actions:
-            game.play_all(self.simulator.expand(game.state(), action))
+            game.play_all(self.simulator.action_to_moves(game.state(), action))
         self._actions.clear()
         return game.copy()
 

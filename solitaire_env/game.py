@@ -8,8 +8,9 @@ import numpy as np
 
 from solitaire_env import operations
 from solitaire_env.cards import UNKNOWN
+from solitaire_env.checks import checked_state
 from solitaire_env.deals import check_deal_number
-from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError, quoted
+from solitaire_env.errors import IllegalMoveError, SolitaireError, quoted
 from solitaire_env.jit import Array, jit, local_array, wide
 from solitaire_env.moves import MAX_LEGAL_MOVES, MAX_MOVES, Move, decode, decode_all, encode_all
 from solitaire_env.operations import Rules
@@ -25,8 +26,8 @@ class Game:
     def __init__(self, variant: Variant, state: Array) -> None:
         self.variant = variant
         self._rules = variant.rules()
-        self._start = state.copy()
-        self._state = state.copy()
+        self._start = checked_state(variant, state)
+        self._state = self._start.copy()
         self._moves: list[Move] = []
 
     @classmethod
@@ -45,8 +46,7 @@ class Game:
     @classmethod
     def from_state(cls, name: str, state: Array) -> Game:
         """Start from a state or a view, such as the one that an agent is given."""
-        variant = variant_named(name)
-        return cls(variant, checked_states(variant, [state])[0])
+        return cls(variant_named(name), state)
 
     @property
     def name(self) -> str:
@@ -148,32 +148,6 @@ def check_is_game(game: object) -> None:
         raise SolitaireError(
             f"expected a Game, not {quoted(game)}; Game.from_text reads a position"
         )
-
-
-def checked_states(variant: Variant, states: object) -> Array:
-    """Return a batch of states as a fresh array. Kernels check no indexes, so this must."""
-    try:
-        given = np.asarray(states)
-    except ValueError:
-        raise SolitaireError("the states of a batch must all be of one game") from None
-    if given.ndim != 2 or given.shape[1] != variant.state_size or given.dtype != np.int8:
-        raise SolitaireError(
-            f"a state of {variant.name} is {variant.state_size} int8 values, "
-            f"but this batch is {given.dtype} of shape {given.shape}"
-        )
-    batch = np.array(given, order="C")
-    unsound = _first_unsound(variant.rules(), batch)
-    if unsound >= 0:
-        raise PositionError(f"state {unsound} is not a possible position of {variant.name}")
-    return batch
-
-
-@jit
-def _first_unsound(rules: Rules, states: Array) -> int:
-    for index in range(len(states)):
-        if not operations.is_sound(rules, states[index]):
-            return index
-    return -1
 
 
 @jit

@@ -148,3 +148,12 @@ def copy_into(target: Array, source: Array) -> None:
 def fill(target: Array, value: float) -> None:
     for index in range(len(target)):
         target[index] = value
+
+
+@inline
+def any_set(values: Array) -> bool:
+    """Whether any of some integers is not zero."""
+    found = 0
+    for value in values:
+        found |= value
+    return found != 0

@@ -104,5 +104,6 @@ def describe(rules: Rules, state: Array, observation: Array, mask: Array) -> boo
 
 
 @operation
-def restore(rules: Rules, observation: Array, state: Array) -> None:
-    """Rebuild the view that an observation describes."""
+def restore(rules: Rules, observation: Array, state: Array) -> bool:
+    """Rebuild the view that an observation describes, or return False if it cannot be held."""
+    raise NotImplementedError

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solitaire_env import operations, stepping
+from solitaire_env.checks import as_array, checked_state, checked_states
 from solitaire_env.deals import check_deal_number
 from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError, quoted, unknown
-from solitaire_env.game import Game, checked_states
+from solitaire_env.game import Game
 from solitaire_env.jit import Array, jit, local_array, wide
 from solitaire_env.moves import Move, decode_all
 from solitaire_env.operations import Rules
@@ -45,6 +46,8 @@ class Simulator:
 
     def deal(self, numbers: Sequence[int]) -> Array:
         """The states in which the environment starts these deals."""
+        if not (np.iterable(numbers) and hasattr(numbers, "__len__")):
+            raise SolitaireError(f"expected a list of deal numbers, not {quoted(numbers)}")
         states = np.empty((check_batch_size(len(numbers), 0), self.variant.state_size), np.int8)
         deals = np.array([check_deal_number(number) for number in numbers], np.int64)
         _deal(self.rules, deals, states)
@@ -58,7 +61,10 @@ class Simulator:
 
     def sample(self, view: Array, count: int, seed: int) -> Array:
         """`count` full states, each as likely as any other that fits the view."""
-        states = np.repeat(self.views([view]), check_batch_size(count), axis=0)
+        if not isinstance(seed, int | np.integer):
+            raise SolitaireError(f"a seed is a whole number, not {quoted(seed)}")
+        views = self.views(checked_state(self.variant, view)[None])
+        states = np.repeat(views, check_batch_size(count), axis=0)
         _sample_unseen(self.rules, states, new_generator(int(seed)))
         return states
 
@@ -108,25 +114,22 @@ class Simulator:
 
     def action_to_moves(self, state: Array, action: int) -> list[Move]:
         """The plain moves that a legal action stands for."""
-        batch = checked_states(self.variant, [state])
-        return self.expand(batch[0], int(self._legal_actions(batch, [action])[0]))
+        batch = checked_state(self.variant, state)[None]
+        return unchecked_moves(self, batch[0], int(self._legal_actions(batch, [action])[0]))
 
-    def expand(self, state: Array, action: int) -> list[Move]:
-        """`action_to_moves` without its checks, for states and actions that are known good."""
-        if action == self.action_count - 1:
-            return []
-        moves = np.empty(MAX_ACTION_MOVES, np.int16)
-        return decode_all(moves[: _action_moves(self.rules, state, action, moves)])
+    expand = action_to_moves  # Its name in the first release.
 
     def moves_to_action(self, state: Array, moves: str | Sequence[str]) -> int:
         """The legal action that plays these moves. Its last move alone is enough to name it."""
-        listed = [Move(move) for move in ([moves] if isinstance(moves, str) else moves)]
+        state = checked_state(self.variant, state)
+        is_list = np.iterable(moves) and not isinstance(moves, str)
+        listed = [Move(move) for move in (moves if is_list else [moves])]  # type: ignore[list-item]
         mask = self.masks([state])[0]
         action = self.action_count - 1
         if listed:
-            action = _action_of(self.rules, np.array(state), listed[-1].code)
+            action = _action_of(self.rules, state, listed[-1].code)
         if 0 <= action < self.action_count and mask[action]:
-            own = self.expand(np.array(state), action)
+            own = unchecked_moves(self, state, action)
             if listed in (own, own[-1:]) or self._is_same_choice(state, own, listed):
                 return action
         raise IllegalMoveError(
@@ -143,10 +146,10 @@ class Simulator:
 
     def tensors(self, observation: Array) -> dict[str, Array]:
         """Named views into one observation or a batch of them, from NumPy or torch."""
-        if observation.shape[-1] != self.observation_size:
-            raise SolitaireError(
-                f"an observation has {self.observation_size} values, not {observation.shape[-1]}"
-            )
+        shape = tuple(getattr(observation, "shape", ()))
+        if shape[-1:] != (self.observation_size,):
+            found = shape[-1] if shape else quoted(observation)
+            raise SolitaireError(f"an observation has {self.observation_size} values, not {found}")
         tensors, start = {}, 0
         for name, shape in self.shapes.items():
             part = observation[..., start : start + prod(shape)]
@@ -156,7 +159,7 @@ class Simulator:
 
     def checked_actions(self, actions: ArrayLike, count: int) -> Array:
         """`count` actions as a fresh int64 array, each in range."""
-        given = np.asarray(actions)
+        given = as_array(actions, "the actions")
         if given.shape != (count,) or given.dtype.kind not in "iu":
             raise IllegalMoveError(
                 f"expected {count} whole-number actions, got {given.dtype} of shape {given.shape}"
@@ -182,6 +185,14 @@ class Simulator:
         outcomes = np.empty(len(batch), np.int64)
         _judge(self.rules, batch, masks, outcomes)
         return masks, outcomes
+
+
+def unchecked_moves(simulator: Simulator, state: Array, action: int) -> list[Move]:
+    """`action_to_moves`, for a state that is known to be sound and an action that is legal."""
+    if action == simulator.action_count - 1:
+        return []
+    moves = np.empty(MAX_ACTION_MOVES, np.int16)
+    return decode_all(moves[: _action_moves(simulator.rules, state, action, moves)])
 
 
 def check_batch_size(count: int, least: int = 1) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 
 from solitaire_env import operations
 from solitaire_env.deals import DEAL_LIMIT, FIRST_TRAINING_DEAL
-from solitaire_env.jit import Array, fill, inline, jit, kernel, local_array
+from solitaire_env.jit import Array, any_set, fill, inline, jit, kernel, local_array
 from solitaire_env.operations import Rules
 from solitaire_env.rng import random_bits
 from solitaire_env.words import copy_bytes
@@ -41,17 +41,9 @@ def _conclude(rules: Rules, state: Array, mask: Array, goes_on: bool) -> int:
     if operations.is_won(rules, state):
         outcome = ENDED | WON
         fill(mask, 0)
-    if outcome and not _any(mask):
+    if outcome and not any_set(mask):
         mask[-1] = 1  # Conceding keeps the mask from ever being empty.
     return outcome
-
-
-@inline
-def _any(mask: Array) -> bool:
-    found = 0
-    for allowed in mask:
-        found |= allowed
-    return found != 0
 
 
 @inline

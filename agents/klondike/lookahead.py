@@ -88,7 +88,7 @@ def score(judge: Any, layout: Array, board: Board) -> float:
 
 @implements(score, Network)
 def _learned_score(judge: Network, layout: Array, board: Board) -> float:
-    features = local_array(MAX_FEATURES, np.int16)
+    features = local_array(MAX_FEATURES, np.int32)
     return evaluate(judge, features[: list_features(layout, board, features)])
 
 

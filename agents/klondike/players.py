@@ -34,7 +34,9 @@ from solitaire_agents.klondike.rollouts import Rollouts, roll_out
 from solitaire_agents.klondike.shorten import shortened
 from solitaire_agents.klondike.solver import find_steps
 from solitaire_agents.network import Network, sigmoid
+from solitaire_env.checks import checked_state
 from solitaire_env.jit import Array, copy_into, jit
+from solitaire_env.registry import VARIANTS
 from solitaire_env.rng import new_generator
 
 _ENDS_KEPT = 48  # Many of them are one line, once the steps that can wait are left out.
@@ -62,6 +64,7 @@ class LookaheadPlayer(Planner):
         self._calibration = calibration
 
     def lines(self, view: Array) -> list[Line]:
+        view = checked_state(VARIANTS[f"klondike-turn{self._draw}"], view)
         if has_unseen_stock(view):
             return [Line(opening_plan(self._draw, view))]
         layout, choices = self._choices(view)

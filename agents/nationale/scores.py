@@ -62,5 +62,5 @@ def prior(state: Array) -> float:
 
 @implements(score, Network)
 def _learned_score(judge: Network, state: Array) -> float:
-    features = local_array(MAX_FEATURES, np.int16)
+    features = local_array(MAX_FEATURES, np.int32)
     return prior(state) + evaluate(judge, features[: list_features(state, features)])

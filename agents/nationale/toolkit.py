@@ -13,8 +13,10 @@ from solitaire_agents.network import Network, new_samples
 from solitaire_agents.settings import ValueSettings
 from solitaire_agents.toolkit import Practice, Toolkit
 from solitaire_env.catalogue import Grade
+from solitaire_env.checks import checked_state
 from solitaire_env.jit import Array
 from solitaire_env.moves import decode_all
+from solitaire_env.registry import VARIANTS
 
 _HEURISTIC_POSITIONS = 10_000
 _TRAINING_POSITIONS = 15_000
@@ -31,6 +33,7 @@ class BestFirstPlayer(Planner):
         self._judge, self._positions = judge, positions
 
     def lines(self, view: Array) -> list[Line]:
+        view = checked_state(VARIANTS["nationale"], view)
         search = BestFirstSearch(self._judge, view, Budget(self._positions))
         if search.verdict == "unwinnable" or not search.best:
             return []

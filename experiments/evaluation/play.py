@@ -13,6 +13,7 @@ from solitaire_env.errors import quoted
 from solitaire_env.jit import Array
 from solitaire_env.moves import MAX_MOVES
 from solitaire_env.options import STEP_LIMIT
+from solitaire_env.simulator import unchecked_moves
 from solitaire_experiments.evaluation.results import Result
 
 BATCH_SIZE = 250
@@ -146,7 +147,7 @@ def _play_batch(
             state, mask = states[row], masks[row]
             played[row].actions.append(action)
             if mask[action]:
-                moves[row] += simulator.expand(state, action)
+                moves[row] += unchecked_moves(simulator, state, action)
             else:
                 played[row].illegal += 1
             _, outcome = stepping.step_one(rules, 0.0, state, action, observations[row], mask)

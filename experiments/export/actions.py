@@ -38,7 +38,7 @@ def _action_for(simulator: Simulator, states: Array, move: Move, wanted: Array) 
     if goal in keys:
         return int(legal[keys.index(goal)])
     for action in legal.tolist() if here != goal else ():
-        if _gist(simulator.expand(states[0], action)[-1]) == _gist(move):
+        if _gist(simulator.action_to_moves(states[0], action)[-1]) == _gist(move):
             return int(action)
     return None
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from solitaire_env import operations
 from solitaire_env.cards import DECK, UNKNOWN
-from solitaire_env.jit import Array, implements, inline, kernel, local_array
+from solitaire_env.jit import Array, any_set, implements, inline, kernel, local_array
 from solitaire_env.klondike.rules import (
     BUILT,
     CLUBS,
@@ -125,6 +125,8 @@ def position_key(rules: Klondike, state: Array) -> int:
 def is_sound(rules: Klondike, state: Array) -> bool:
     if not 0 <= state[WASTE_SIZE] <= state[TALON_SIZE] <= MAX_TALON:
         return False
+    if not 0 <= state[STOCK_SEEN] <= 1 or any_set(state[TALON + state[TALON_SIZE] : TALON_SIZE]):
+        return False
     for pile in range(4):
         if not 0 <= state[BUILT + pile] <= 13:
             return False
@@ -133,6 +135,8 @@ def is_sound(rules: Klondike, state: Array) -> bool:
         if not (0 <= face_down <= MAX_FACE_DOWN and face_down < max(height, 1) <= MAX_COLUMN):
             return False
         if height < 0 or (height and state[place(column, face_down)] == UNKNOWN):
+            return False
+        if any_set(state[place(column, height) : place(column, MAX_COLUMN)]):
             return False
         for index in range(face_down + 1, height):
             if not fits_on(state[place(column, index)], state[place(column, index - 1)]):

@@ -9,7 +9,7 @@ import numpy as np
 
 from solitaire_env import operations
 from solitaire_env.cards import DECK, UNKNOWN, suit
-from solitaire_env.jit import Array, fill, implements, inline, kernel, local_array
+from solitaire_env.jit import Array, fill, implements, inline, kernel, local_array, wide
 from solitaire_env.klondike.actions import card_sets, mark_from, talon_seen
 from solitaire_env.klondike.knowledge import built_cards
 from solitaire_env.klondike.rules import (
@@ -132,7 +132,9 @@ def _describe_face_down(state: Array, observation: Array) -> None:
 
 
 @implements(operations.restore, Klondike)
-def restore(rules: Klondike, observation: Array, state: Array) -> None:
+def restore(rules: Klondike, observation: Array, state: Array) -> bool:
+    if observation[_WASTE_SIZE] + observation[_STOCK_SIZE] > MAX_TALON:
+        return False
     fill(state, 0)
     state[STOCK_SEEN] = 1
     state[WASTE_SIZE] = observation[_WASTE_SIZE]
@@ -142,13 +144,17 @@ def restore(rules: Klondike, observation: Array, state: Array) -> None:
     for column in range(COLUMNS):
         state[HEIGHT + column] = observation[_HEIGHTS + column]
         state[FACE_DOWN + column] = observation[_FACE_DOWN + column]
-        for index in range(state[FACE_DOWN + column]):
+        for index in range(min(state[FACE_DOWN + column], MAX_COLUMN)):
             state[place(column, index)] = UNKNOWN
     for card in range(DECK):
         row = FEATURES * card
+        column, index = wide(observation[row + COLUMN]) - 1, wide(observation[row + INDEX])
+        if column >= COLUMNS or index >= (MAX_COLUMN if column >= 0 else MAX_TALON):
+            return False
         if observation[row + ON_FOUNDATION]:
             state[BUILT + suit(card)] += 1
         elif observation[row + IN_TALON]:
-            state[TALON + observation[row + INDEX]] = card
-        elif observation[row + COLUMN]:
-            state[place(observation[row + COLUMN] - 1, observation[row + INDEX])] = card
+            state[TALON + index] = card
+        elif column >= 0:
+            state[place(column, index)] = card
+    return True

@@ -4,7 +4,7 @@ import numpy as np
 
 from solitaire_env import operations
 from solitaire_env.cards import DECK, suit
-from solitaire_env.jit import Array, fill, implements, inline, local_array
+from solitaire_env.jit import Array, any_set, fill, implements, inline, local_array
 from solitaire_env.moves import ACE_PILE, KING_PILE
 from solitaire_env.nationale.rules import (
     BUILT,
@@ -67,6 +67,8 @@ def is_sound(rules: Nationale, state: Array) -> bool:
     for column in range(COLUMNS):
         if height(state, column) < 0:
             return False
+    if any_set(state[start(state, COLUMNS) : CARDS]) or any_set(state[BUILT + 8 :]):
+        return False
     copies = local_array(DECK, np.int8)
     fill(copies, 0)
     for card in state[: start(state, COLUMNS)]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from solitaire_env import operations
 from solitaire_env.cards import DECK, UNKNOWN, rank, suit
-from solitaire_env.jit import Array, fill, implements, inline, local_array
+from solitaire_env.jit import Array, fill, implements, inline, local_array, wide
 from solitaire_env.nationale.actions import mark_actions
 from solitaire_env.nationale.rules import (
     BOUNDS,
@@ -85,14 +85,18 @@ def _list_features(features: Array, index: int, first: int) -> None:
 
 
 @implements(operations.restore, Nationale)
-def restore(rules: Nationale, observation: Array, state: Array) -> None:
+def restore(rules: Nationale, observation: Array, state: Array) -> bool:
     fill(state, 0)
     for column in range(COLUMNS):
         state[BOUNDS + column + 1] = start(state, column) + observation[_HEIGHTS + column]
     for copy in range(2 * DECK):
         row = FEATURES * copy
         if observation[row + COLUMN]:
-            end = state[BOUNDS + observation[row + COLUMN]]
-            state[end - 1 - observation[row + CARDS_ON_TOP]] = copy // 2
+            end = start(state, min(wide(observation[row + COLUMN]), COLUMNS))
+            place = end - 1 - observation[row + CARDS_ON_TOP]
+            if not 0 <= place < CARDS:
+                return False
+            state[place] = copy // 2
     for pile in range(8):
         state[BUILT + pile] = observation[_FOUNDATIONS + pile]
+    return True
