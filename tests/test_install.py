@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
+import signal
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
+import httpx
 import pytest
 
 pytestmark = pytest.mark.install
@@ -27,23 +31,28 @@ print(importlib.util.find_spec("torch"), "site-packages" in solitaire_env.__file
 
 
 class Installation:
-    def __init__(self, folder, requirement):
+    def __init__(self, folder, *requirements):
         self.folder = folder
         subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-        self.run("pip install --quiet --no-compile -c", ROOT / "constraints.txt", requirement)
+        self.run("pip install --quiet --no-compile -c", ROOT / "constraints.txt", *requirements)
 
-    def run(self, command, *more, status=0):
+    def start(self, command, *more):
         program, *arguments = command.split()
         ours = ("PYTHONPATH", "NUMBA_BOUNDSCHECK", "NUMBA_CACHE_DIR")
-        done = subprocess.run(
+        return subprocess.Popen(
             [self.folder / "venv" / "bin" / program, *arguments, *more],
             cwd=self.folder,
             env={key: value for key, value in os.environ.items() if key not in ours},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             text=True,
         )
-        assert done.returncode == status, done.stderr
-        return done.stderr if status else done.stdout
+
+    def run(self, command, *more, status=0):
+        process = self.start(command, *more)
+        out, err = process.communicate()
+        assert process.returncode == status, err
+        return err if status else out
 
     def json(self, command):
         return json.loads(self.run(f"solitaire {command} --json"))
@@ -85,7 +94,38 @@ def test_the_base_install_of_the_wheel_plays_solves_and_hints(wheel, tmp_path):
 def test_the_main_job(source, wheel, tmp_path):
     # Older versions of pip refuse a git URL without a host.
     url = wheel.as_uri() if source == "wheel" else f"git+file://localhost{ROOT}"
-    installed = Installation(tmp_path, f"solitaire-env[train] @ {url}")
+    do_the_main_job(Installation(tmp_path, f"solitaire-env[train] @ {url}"))
+
+
+@pytest.mark.slow
+def test_the_lowest_versions_that_we_declare(wheel, tmp_path):
+    """torch alone stays at the version in constraints.txt, since another is several GB more."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    declared = [*project["dependencies"], *extras["train"], *extras["web"]]
+    floors = dict(re.match(r"([\w-]+)>=([\d.]+)", each).groups() for each in declared)
+    pins = [f"{name}=={version}" for name, version in floors.items() if name != "torch"]
+    installed = Installation(tmp_path, f"solitaire-env[train,web] @ {wheel.as_uri()}", *pins)
+    assert installed.run("python -c", PLAY).startswith("False 3\n")
+    assert "--game" in installed.run("solitaire deal --help")
+    do_the_main_job(installed)
+    installed.run("solitaire report run --out report")
+    assert list((tmp_path / "report").glob("*.png"))
+
+    with installed.start("solitaire serve --port 0 --json") as server:
+        try:
+            assert (ready := server.stdout.readline()), server.stderr.read()
+            with httpx.Client(base_url=json.loads(ready)["url"], trust_env=False) as client:
+                table = {"game": "nationale", "number": 1}
+                assert client.post("/api/table/hint", json=table).json()["move"]
+                assert client.post("/api/table/hint", json={}).status_code == 422
+                assert client.get("/openapi.json").status_code == 200
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert "Traceback" not in server.stderr.read()
+
+
+def do_the_main_job(installed):
     installed.write_deal()
     policy = installed.json("train --game klondike-turn1 --algo maskable-ppo --steps 1 --out run")
     result = installed.json(f"evaluate --game klondike-turn1 --agent {policy['policy']} --deals 20")
