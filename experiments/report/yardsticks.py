@@ -20,7 +20,7 @@ class Published:
     percent: float
     url: str
     note: str
-    margin: float | None = None
+    margin_95: float | None = None
     games: int | None = None
     is_ceiling: bool = False
 
@@ -30,9 +30,10 @@ class Published:
 
     @property
     def interval(self) -> tuple[float, float]:
-        if self.margin is None:
+        """At 95%, like ours, whatever level the source used."""
+        if self.margin_95 is None:
             return wilson(round(self.rate * (self.games or 0)), self.games or 0)
-        return self.rate - self.margin / 100, self.rate + self.margin / 100
+        return self.rate - self.margin_95 / 100, self.rate + self.margin_95 / 100
 
 
 def published(game: str) -> list[Published]:

@@ -19,7 +19,7 @@ from solitaire_experiments.report.figures import FIGURE_NAMES
 from solitaire_experiments.report.inputs import read_inputs
 from solitaire_experiments.report.markdown import END, START, results_table, with_table
 from solitaire_experiments.report.summary import summarise
-from solitaire_experiments.report.yardsticks import ceiling
+from solitaire_experiments.report.yardsticks import ceiling, published
 from solitaire_experiments.training.folder import RunFolder
 
 ROOT = Path(__file__).parents[2]
@@ -134,6 +134,18 @@ def test_bad_input_is_named_and_nothing_is_written(tmp_path, monkeypatch, capsys
     assert main(["report", *arguments]) == 2
     assert cause in capsys.readouterr().err
     assert not Path("report").exists()
+
+
+def test_published_intervals_are_at_95_percent_whatever_the_source_gave():
+    turn1, turn3 = (
+        {figure.name: figure for figure in published(f"klondike-turn{draw}")} for draw in (1, 3)
+    )
+    low, high = turn3["Bjarnason et al. 2009"].interval
+    assert (high - low) / 2 == pytest.approx(0.0192 * 1.96 / 2.576, abs=1e-4)
+    assert turn1["Milas 2025"].interval == wilson(632, 1000)
+    assert turn3["Milas 2025"].interval == wilson(444, 1000)
+    for figure in *turn1.values(), *turn3.values():
+        assert (figure.games is None) != (figure.margin_95 is None)
 
 
 def test_the_docs_agree_with_the_committed_results():
