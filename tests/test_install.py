@@ -114,7 +114,8 @@ def test_the_lowest_versions_that_we_declare(wheel, tmp_path):
 
     with installed.start("solitaire serve --port 0 --json") as server:
         try:
-            assert (ready := server.stdout.readline()), server.stderr.read()
+            ready = server.stdout.readline()
+            assert ready, server.stderr.read()
             with httpx.Client(base_url=json.loads(ready)["url"], trust_env=False) as client:
                 table = {"game": "nationale", "number": 1}
                 assert client.post("/api/table/hint", json=table).json()["move"]
