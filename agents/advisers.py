@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from solitaire_agents.agent import Agent, Line, Planner, Policy, follow_to_progress
-from solitaire_agents.budget import Budget
+from solitaire_agents.budget import Budget, Cutoff, check_cutoff
 from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_path
 from solitaire_agents.policy_file import PolicyError
 from solitaire_agents.toolkits import TOOLKITS
@@ -36,6 +36,7 @@ class Adviser:
         return self._remembered(view.tobytes())
 
     def _advise(self, view_bytes: bytes) -> Advice:
+        check_cutoff()
         view, toolkit = np.frombuffer(view_bytes, np.int8).copy(), TOOLKITS[self._game]
         seen, fallback = Game.from_state(self._game, view), self._fallback
         if self._agent is not None:
@@ -51,6 +52,13 @@ class Adviser:
         if moves and not lines:
             return Advice([Line(moves)], searcher, fallback)
         return Advice(lines, "heuristic", fallback)
+
+
+def hasty_advice(seen: Game) -> Advice:
+    """For a hint that is out of time: the heuristic's, which takes milliseconds."""
+    with Cutoff().applied():
+        advice = adviser_for(seen.name, "heuristic").advise(seen.view())
+    return advice._replace(fallback="time ran out, so this is the heuristic's quick answer")
 
 
 def _lines_of(agent: Agent, seen: Game) -> list[Line]:

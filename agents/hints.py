@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from solitaire_agents.advisers import Advice, Adviser, Source, adviser_for
+from solitaire_agents.advisers import Advice, Adviser, Source, adviser_for, hasty_advice
 from solitaire_agents.agent import Agent, Line
+from solitaire_agents.budget import OutOfTime
 from solitaire_agents.reasons import Reason, explain
 from solitaire_agents.toolkits import TOOLKITS
 from solitaire_env import GAMES, Game, Move, operations
@@ -78,7 +79,10 @@ def hint(game: Game, policy: PolicyChoice = None) -> Hint:
     check_is_game(game)
     if game.won:
         return Hint((), "solver", Reason("won"))
-    advice = _current_advice(game, adviser_for(game.name, policy))
+    try:
+        advice = _current_advice(game, adviser_for(game.name, policy))
+    except OutOfTime:
+        advice = hasty_advice(game)
     options: dict[Move, Option] = {}
     for moves, chance in advice.lines:
         # Many plans begin with draws, so they are told apart by the first card that moves.

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
-from solitaire_agents.budget import Budget, Verdict
+from solitaire_agents.budget import Budget, Cutoff, Finding, OutOfTime, Verdict
 from solitaire_agents.toolkits import TOOLKITS
 from solitaire_env import Game, Move, SolitaireError
 from solitaire_env.deals import FIRST_TRAINING_DEAL
@@ -42,13 +42,17 @@ def solve(
     _compile(game.name)
     began = time.monotonic()
     budget = Budget(positions or math.inf, began + (seconds or math.inf), memory)
-    verdict, moves = TOOLKITS[game.name].find(game.state(), budget)
+    try:
+        verdict, moves = TOOLKITS[game.name].find(game.state(), budget)
+    except OutOfTime:
+        verdict, moves = Finding("unknown")
     return Solution(verdict, moves, budget.searched, time.monotonic() - began)
 
 
 @cache
 def _compile(name: str) -> None:
     """Solve some deal, so that compiling and loading are not charged to the first real one."""
-    for number in itertools.count(FIRST_TRAINING_DEAL):
-        if TOOLKITS[name].find(Game.deal(name, number).state(), Budget(10_000)).moves:
-            return
+    with Cutoff().applied():
+        for number in itertools.count(FIRST_TRAINING_DEAL):
+            if TOOLKITS[name].find(Game.deal(name, number).state(), Budget(10_000)).moves:
+                return

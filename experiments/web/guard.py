@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -43,7 +44,10 @@ class Guard:
         headers = Headers(scope=scope)
         if cause := self._why_foreign(headers):
             return await refusal(403, cause)(scope, receive, send)
-        body = await _read_body(headers, receive)
+        try:
+            body = await _read_body(headers, receive)
+        except ClientDisconnect:
+            return None
         if body is None:
             cause = f"the request is larger than the limit of {MAX_BODY_BYTES:,} bytes"
             return await refusal(413, cause)(scope, receive, send)
@@ -83,6 +87,8 @@ async def _read_body(headers: Headers, receive: Receive) -> bytes | None:
     body = bytearray()
     while True:
         message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
         body += message.get("body", b"")
         if len(body) > MAX_BODY_BYTES:
             return None

@@ -1,15 +1,21 @@
 """Bounds on the work that a request can buy. Each is far above what real play needs."""
 
+import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
-from anyio import CapacityLimiter, to_thread
-from fastapi import HTTPException
+from anyio import CancelScope, CapacityLimiter, to_thread
+from fastapi import HTTPException, Request
+
+from solitaire_agents.budget import Cutoff, CutShort
 
 MAX_BODY_BYTES = 256 * 1024
 MAX_TEXT_LENGTH = 100_000
 MAX_MOVES = 5_000
+HINT_SECONDS = 4.0
+"""A full queue of late hints then needs about a second more, for their quick answers."""
 SOLVER_SECONDS = 5.0
 SOLVER_MEMORY = 256 * 2**20
 MAX_WAITING = 64
@@ -20,23 +26,38 @@ Result = TypeVar("Result")
 class Lane:
     """Threads for one kind of slow work, so that it queues behind its like and holds no move up."""
 
-    def __init__(self, work: str, threads: int) -> None:
-        self._work = work
+    def __init__(self, work: str, threads: int, seconds: float) -> None:
+        self._work, self._seconds = work, seconds
         self._limiter = CapacityLimiter(threads)
         self._places = threads + MAX_WAITING
 
-    async def run(self, task: Callable[[], Result]) -> Result:
+    async def run(self, client: Request, task: Callable[[], Result]) -> Result:
+        """Run `task` until its time is up or its client has gone.
+
+        Waiting counts as time, so a whole queue ends about as soon as one task does.
+        """
         if not self._places:
             cause = f"{MAX_WAITING} {self._work} are already waiting; try again shortly"
             raise HTTPException(429, cause, {"Retry-After": "1"})
+        cutoff, queueing = Cutoff(time.monotonic() + self._seconds), CancelScope()
+
+        def work() -> Result:
+            with cutoff.applied():
+                return task()
+
+        async def cancel_when_gone() -> None:
+            while (await client.receive())["type"] != "http.disconnect":
+                pass
+            cutoff.is_cancelled = True
+            queueing.cancel()
+
+        watcher = asyncio.create_task(cancel_when_gone())
         self._places -= 1
         try:
-            return await to_thread.run_sync(task, limiter=self._limiter)
+            with queueing, suppress(CutShort):
+                return await to_thread.run_sync(work, limiter=self._limiter)
         finally:
             self._places += 1
-
-
-def solver_clock() -> Callable[[], float]:
-    """The seconds that a solve has left. Waiting counts, so a queue of them ends as soon as one."""
-    deadline = time.monotonic() + SOLVER_SECONDS
-    return lambda: max(deadline - time.monotonic(), 0.02)
+            watcher.cancel()
+        # Hints and solves have an answer for when time runs out, so nobody is left to read this.
+        raise HTTPException(503, "the work was cut short")

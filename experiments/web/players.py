@@ -3,8 +3,8 @@
 import warnings
 from pathlib import Path
 
-from solitaire_agents import AGENT_NAMES, PolicyError, load_agent, warm_up
-from solitaire_env import GAMES, SolitaireError
+from solitaire_agents import AGENT_NAMES, PolicyError, hint, load_agent, solve, warm_up
+from solitaire_env import GAMES, Game, SolitaireError
 from solitaire_env.errors import unknown
 from solitaire_env.registry import VARIANTS
 from solitaire_experiments.web.schemas import AgentChoice, GameSetup, Setup
@@ -13,6 +13,8 @@ CUSTOM = "custom"
 """What requests call the policy file that the server was started with."""
 
 _SHIPPED_DEFAULT = "value"
+_CLOSE_CALL = 2_000_002
+"""A deal that `search` needs its rollouts for."""
 
 
 class Players:
@@ -27,8 +29,14 @@ class Players:
             self._defaults = dict.fromkeys(GAMES, _SHIPPED_DEFAULT) | dict.fromkeys(served, CUSTOM)
 
     def warm_up(self) -> None:
-        for game, name in self._defaults.items():
-            warm_up(game, policy=self.named(name))
+        """Nothing can stop a compiler, so no request may be the first to need a kernel."""
+        for policy in self._policies.values():
+            warm_up(policy=policy)
+        for name in GAMES:
+            game = Game.deal(name, _CLOSE_CALL)
+            game.look_at_stock()
+            hint(game, "search")
+            solve(game, positions=100_000)
 
     def named(self, name: str | None) -> str:
         """The `policy` to give to `hint`."""

@@ -5,6 +5,7 @@ import re
 import socket
 from collections.abc import Callable, Sequence
 from ipaddress import ip_address
+from types import FrameType
 
 import uvicorn
 
@@ -32,9 +33,25 @@ def run_server(
         address, port = listener.getsockname()[:2]
         own_names = {"localhost", "127.0.0.1", "::1", host.lower(), address}
         app = create_app(players, allowed, own_names if ip_address(address).is_loopback else None)
-        config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=10)
+        config = uvicorn.Config(
+            app, log_level="warning", ws="none", lifespan="off", timeout_graceful_shutdown=10
+        )
         on_ready(f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/")
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
+
+
+class _Server(uvicorn.Server):
+    """Stops at once. It keeps no game, so no answer is worth waiting for."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Each request then finds that its client has gone, and drops its work.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        self.force_exit = False  # A second Ctrl-C would only cancel requests, with tracebacks.
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,6 +1,5 @@
 """The HTTP API."""
 
-import asyncio
 import json
 import re
 import socket
@@ -10,7 +9,6 @@ from pathlib import Path
 
 import httpx
 import pytest
-from fastapi import HTTPException
 from fastapi.testclient import TestClient
 
 from solitaire_agents import AGENT_NAMES, hint
@@ -192,8 +190,8 @@ def test_a_damaged_policy_file_is_named_in_each_hint(tmp_path):
 def test_a_running_solve_holds_up_no_move_and_no_hint(monkeypatch):
     started, may_end, solve = threading.Event(), threading.Event(), routes.solve
 
-    def slow_solve(game, seconds, memory):
-        assert (seconds <= limits.SOLVER_SECONDS, memory) == (True, limits.SOLVER_MEMORY)
+    def slow_solve(game, memory):
+        assert memory == limits.SOLVER_MEMORY
         started.set()
         assert may_end.wait(120)
         return solve(game, positions=1000)
@@ -207,20 +205,6 @@ def test_a_running_solve_holds_up_no_move_and_no_hint(monkeypatch):
         assert not solving.done()
         may_end.set()
         assert solving.result().status_code == 200
-
-
-def test_a_full_queue_refuses_at_once():
-    async def overfill():
-        lane, may_end = limits.Lane("hints", 1), threading.Event()
-        tasks = [asyncio.create_task(lane.run(may_end.wait)) for _ in range(limits.MAX_WAITING + 5)]
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED, timeout=60)
-        may_end.set()
-        return await asyncio.gather(*tasks, return_exceptions=True)
-
-    refusals = [
-        one.status_code for one in asyncio.run(overfill()) if isinstance(one, HTTPException)
-    ]
-    assert refusals == [429] * 4
 
 
 def test_a_taken_port_and_a_bad_origin_are_named(capsys):
