@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from anyio import CancelScope, CapacityLimiter, to_thread
+from anyio import CapacityLimiter, move_on_after, to_thread
 from fastapi import HTTPException, Request
 
 from solitaire_agents.budget import Cutoff, CutShort
@@ -15,8 +15,9 @@ MAX_BODY_BYTES = 256 * 1024
 MAX_TEXT_LENGTH = 100_000
 MAX_MOVES = 5_000
 HINT_SECONDS = 4.0
-"""A full queue of late hints then needs about a second more, for their quick answers."""
 SOLVER_SECONDS = 5.0
+GRACE_SECONDS = 1.0
+"""How much longer a request that is out of time may wait for a thread to give its quick answer."""
 SOLVER_MEMORY = 256 * 2**20
 MAX_WAITING = 64
 
@@ -37,9 +38,9 @@ class Lane:
         Waiting counts as time, so a whole queue ends about as soon as one task does.
         """
         if not self._places:
-            cause = f"{MAX_WAITING} {self._work} are already waiting; try again shortly"
-            raise HTTPException(429, cause, {"Retry-After": "1"})
-        cutoff, queueing = Cutoff(time.monotonic() + self._seconds), CancelScope()
+            raise _busy(f"{MAX_WAITING} {self._work} are already waiting")
+        cutoff = Cutoff(time.monotonic() + self._seconds)
+        queueing = move_on_after(self._seconds + GRACE_SECONDS)
 
         def work() -> Result:
             with cutoff.applied():
@@ -59,5 +60,8 @@ class Lane:
         finally:
             self._places += 1
             watcher.cancel()
-        # Hints and solves have an answer for when time runs out, so nobody is left to read this.
-        raise HTTPException(503, "the work was cut short")
+        raise _busy(f"this request was cut short by the {self._work} before it")
+
+
+def _busy(cause: str) -> HTTPException:
+    return HTTPException(429, f"{cause}; try again shortly", {"Retry-After": "1"})

@@ -58,6 +58,7 @@ class Client:
 
 
 def test_requests_that_are_out_of_time_are_still_answered(monkeypatch):
+    monkeypatch.setattr(limits, "GRACE_SECONDS", PATIENCE)
     monkeypatch.setattr(routes, "HINT_SECONDS", -1)
     monkeypatch.setattr(routes, "SOLVER_SECONDS", -1)
     client, game = TestClient(create_app(Players())), Game.deal("nationale", 4764)
@@ -89,11 +90,11 @@ def test_waiting_counts_as_time(monkeypatch):
     monkeypatch.setattr("solitaire_agents.budget.time", Clock)
 
     async def queue_up():
-        lane, may_end = limits.Lane("hints", 1, seconds=5), threading.Event()
+        lane, may_end = limits.Lane("hints", 1, seconds=PATIENCE), threading.Event()
         first = asyncio.create_task(lane.run(Client(), lambda: may_end.wait(PATIENCE)))
         second = asyncio.create_task(lane.run(Client(), check_cutoff))
         await asyncio.sleep(0)
-        Clock.now = 6
+        Clock.now = PATIENCE + 1
         may_end.set()
         await first
         with pytest.raises(HTTPException, match="cut short"):
@@ -117,6 +118,21 @@ def test_a_client_that_leaves_the_queue_gives_up_its_place_and_costs_nothing():
         assert await first and not ran
 
     asyncio.run(leave())
+
+
+def test_a_request_that_gets_no_thread_in_time_is_refused(monkeypatch):
+    async def wait_in_vain():
+        lane, may_end = limits.Lane("hints", 1, PATIENCE), threading.Event()
+        first = asyncio.create_task(lane.run(Client(), lambda: may_end.wait(PATIENCE)))
+        await asyncio.sleep(0)
+        monkeypatch.setattr(limits, "GRACE_SECONDS", 0.01 - PATIENCE)
+        with pytest.raises(HTTPException, match="429"):
+            await lane.run(Client(), int)
+        assert not first.done()
+        may_end.set()
+        assert await first
+
+    asyncio.run(wait_in_vain())
 
 
 def test_a_full_queue_refuses_at_once():
