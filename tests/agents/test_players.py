@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -9,15 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from players import TUNING, dealt, played_badly, played_out, reshuffled
 
-from solitaire_agents import AGENT_NAMES, PolicyError, load_agent
+from solitaire_agents import AGENT_NAMES, PolicyError, hint, load_agent
+from solitaire_agents.agent import Policy
 from solitaire_agents.budget import Budget
 from solitaire_agents.calibration import Calibration
+from solitaire_agents.klondike import players
 from solitaire_agents.loading import policy_path
 from solitaire_agents.nationale.best_first import BestFirstSearch
 from solitaire_agents.nationale.scores import Habits
 from solitaire_agents.policy_file import read_policy
 from solitaire_agents.toolkits import TOOLKITS
 from solitaire_env import GAMES, Simulator
+from solitaire_experiments.evaluation.play import play_games
 
 KLONDIKE = ["klondike-turn1", "klondike-turn3"]
 SHIPPED = policy_path("klondike-turn3", "value")
@@ -42,19 +46,64 @@ def test_players_win_their_share(name, agent, deals, least):
     assert wins >= least * deals
 
 
+def shown_to(agent, ask):
+    """Every array that reaches the agent while `ask` uses it."""
+    method = "choose" if isinstance(agent, Policy) else "lines"
+    with mock.patch.object(agent, method, wraps=getattr(agent, method)) as spy:
+        ask()
+    return [array.tobytes() for call in spy.call_args_list for array in call.args]
+
+
 @pytest.mark.parametrize("name", KLONDIKE)
 @pytest.mark.parametrize("agent", AGENT_NAMES)
-def test_deals_that_look_alike_are_played_alike(name, agent):
-    game = dealt(name, TUNING + 3)
-    for turn in range(6):
-        other = reshuffled(game, turn)
-        assert other.to_text() != game.to_text()
-        plan = load_agent(name, agent).plan(game.view())
-        assert plan == load_agent(name, agent).plan(other.view())
-        other.play_all(plan[:-1])  # A plan stops at the first card that it turns.
-        game.play_all(plan[:-1])
-        assert other.to_text(view=True) == game.to_text(view=True)
-        game.play_all(plan[-1:])
+def test_no_unseen_card_reaches_an_agent_through_the_harness_or_a_hint(name, agent):
+    player, game = load_agent(name, agent), dealt(name, TUNING + 3)
+
+    def shown(game):
+        harness = shown_to(player, lambda: list(play_games(player, Simulator(name), [game], 1)))
+        hints = shown_to(player, lambda: hint(game, player))
+        assert harness and hints
+        return harness, hints
+
+    for turn in range(4):
+        one, other = reshuffled(game, 2 * turn), reshuffled(game, 2 * turn + 1)
+        assert (one.state() != other.state()).any()
+        assert shown(one) == shown(other)
+        # A hint retraces the moves, and each earlier position must be hidden too.
+        plan = load_agent(name, "value").plan(game.view())
+        for each in one, other:
+            each.play_all(plan[:-1])
+        assert shown(one) == shown(other)
+        game.play_all(plan)
+
+
+@pytest.mark.parametrize("name", KLONDIKE)
+@pytest.mark.parametrize("winner", [0, 1, -1])
+def test_search_plays_the_line_whose_rollouts_win(name, winner, monkeypatch):
+    weighed = []
+
+    def roll_out(*arguments):
+        chances = arguments[-1]
+        chances[winner] = 1
+        weighed.append(len(chances))
+
+    monkeypatch.setattr(players, "roll_out", roll_out)
+    search, value = load_agent(name, "search"), load_agent(name, "value")
+    for number in range(12):
+        view, before = dealt(name, TUNING + number).view(), len(weighed)
+        plan = search.plan(view)
+        rivals = weighed[-1] if len(weighed) > before else 0
+        assert plan == value.lines(view)[winner % rivals if rivals else 0].moves
+    assert len(weighed) >= 3
+
+
+@pytest.mark.parametrize("name", KLONDIKE)
+def test_rollouts_tell_good_positions_from_bad(name):
+    search, value = load_agent(name, "search"), load_agent(name, "value")
+    views = [dealt(name, TUNING + number).view() for number in range(20)]
+    chances = np.array([[one.lines(view)[0].chance for one in (search, value)] for view in views])
+    assert np.corrcoef(chances.T)[0, 1] > 0.9
+    assert abs(np.diff(chances)).mean() < 0.08
 
 
 @pytest.mark.parametrize("name", KLONDIKE)
