@@ -2,15 +2,12 @@
 
 import io
 from collections.abc import Iterator
-from itertools import chain, islice
-from pathlib import Path
+from itertools import islice
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageOps
 
 from solitaire_env import Game, Move, SolitaireError
-from solitaire_env.files import MAX_TEXT_LENGTH, open_text
-from solitaire_env.records import read_game
 from solitaire_env.render import board_image
 from solitaire_env.render.sprites import font
 
@@ -27,22 +24,6 @@ class Frame(NamedTuple):
     move: Move | None
     """The move that is played from here, if the replay goes on."""
     caption: str
-
-
-def read_record(path: str | Path, index: int = 1, name: str | None = None) -> Game:
-    """A file's one game or, where it has a record on each line, the one at `index`, from 1."""
-    with open_text(path) as stream:
-        lines = iter(lambda: stream.readline(MAX_TEXT_LENGTH + 1), "")
-        opening = ""
-        while not opening.strip() and (line := next(lines, "")):
-            opening += line
-        if opening.strip()[:1] + opening.strip()[-1:] != "{}":
-            opening += stream.read(MAX_TEXT_LENGTH + 1)
-        count = 0
-        for count, text in enumerate(chain([opening], filter(str.strip, lines)), start=1):
-            if count == index:
-                return read_game(text, name)
-    raise SolitaireError(f"{path} has no game {index:,}: it holds {count:,}")
 
 
 def frames(record: Game, first: int = 1, last: int | None = None) -> Iterator[Frame]:

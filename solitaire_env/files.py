@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import json
 import os
 import sys
 import uuid
@@ -19,6 +20,8 @@ MAX_TEXT_LENGTH = 4_000_000
 @contextmanager
 def open_text(path: str | Path) -> Iterator[TextIO]:
     """Open a file, or standard input for `-`, as UTF-8 or as UTF-16 with a byte-order mark."""
+    if str(path) == "-" and sys.stdin is None:
+        raise SolitaireError("cannot read standard input: it is closed")
     try:
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else Path(path).open("rb") as raw:
             stream = io.BufferedReader(raw)  # type: ignore[type-var]
@@ -37,6 +40,15 @@ def read_text(path: str | Path) -> str:
     if len(text) > MAX_TEXT_LENGTH:
         raise SolitaireError(f"{path} is longer than the limit of {MAX_TEXT_LENGTH:,} characters")
     return text
+
+
+def json_fault(error: json.JSONDecodeError, first_line: int = 1) -> str:
+    """The line and the cause of a fault in JSON that begins on `first_line` of its file."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and rest.startswith(("]", "}")):  # Python before 3.13 does not say so.
+        error = json.JSONDecodeError("Illegal trailing comma", error.doc, len(before) - 1)
+    cause = error.msg if rest.strip() else "it ends too soon"
+    return f"line {error.lineno + first_line - 1}: not valid JSON at column {error.colno} ({cause})"
 
 
 def write_atomically(path: str | Path, content: bytes | str) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from solitaire_env.positions import read_position, write_foreign, write_position
 from solitaire_env.registry import variant_named
 from solitaire_env.rng import new_generator
 from solitaire_env.variant import Variant
+
+_MOVES_BETWEEN_WAYPOINTS = 64
 
 
 class Game:
@@ -111,14 +114,25 @@ class Game:
         if not self._moves:
             raise IllegalMoveError("there is no move to undo")
         move = self._moves.pop()
-        self._state = self._start.copy()
-        _play_while_legal(self._rules, self._state, encode_all(self._moves))
+        waypoints, stretch = self._waypoints, _MOVES_BETWEEN_WAYPOINTS
+        del waypoints[len(self._moves) // stretch + 1 :]
+        for first in range((len(waypoints) - 1) * stretch, len(self._moves) + 1, stretch):
+            self._state, moves = waypoints[-1].copy(), self._moves[first : first + stretch]
+            _play_while_legal(self._rules, self._state, encode_all(moves))
+            if len(moves) == stretch:
+                waypoints.append(self._state)
         return move
+
+    @cached_property
+    def _waypoints(self) -> list[Array]:
+        """States at even intervals, which `undo` keeps so as not to replay the whole game."""
+        return [self._start]
 
     def look_at_stock(self) -> None:
         """Grant the free first pass through the stock, as if made before the first move."""
         _look_at_stock(self._rules, self._start)
         _look_at_stock(self._rules, self._state)
+        self._waypoints = [self._start]
 
     def copy(self) -> Game:
         twin = self.restarted()

@@ -10,6 +10,7 @@ from typing import Any
 
 from solitaire_env.cards import DECK, SUITS, UNKNOWN, card_name, is_card, parse_card, plain, suit
 from solitaire_env.errors import PositionError, SolitaireError, quoted, unknown
+from solitaire_env.files import json_fault
 
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
 _LONGEST_TITLE = 1000
@@ -119,9 +120,8 @@ def parse_json(text: str) -> dict[str, Any]:
     try:
         parsed = json.loads(text.lstrip("\ufeff"), object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        cause = f"line {error.lineno}: not valid JSON at column {error.colno} ({error.msg})"
         if not text.lstrip().startswith("["):
-            raise PositionError(cause) from None
+            raise PositionError(json_fault(error)) from None
         parsed = None
     except PositionError:
         raise

@@ -15,17 +15,21 @@ def foreign_format(text: str) -> ForeignFormat | None:
     return next((form for form in _FOREIGN if form.recognises(text)), None)
 
 
-def read_position(text: str, name: str | None = None) -> tuple[Variant, Array]:
+def read_position(
+    text: str, name: str | None = None, default: str | None = None
+) -> tuple[Variant, Array]:
+    """The text must be of the game `name`, whereas `default` serves only if it names none."""
     if not isinstance(text, str):
         raise PositionError(f"a position is text, not {quoted(text)}")
     if len(text) > MAX_TEXT_LENGTH:
         raise PositionError(f"the position is longer than {MAX_TEXT_LENGTH:,} characters")
     asked = None if name is None else variant_named(name)
+    assumed = asked if default is None else asked or variant_named(default)
     if form := foreign_format(text):
-        variant, fields = _reader_of(form, asked), form.read(text)
+        variant, fields = _reader_of(form, assumed), form.read(text)
     else:
         title, fields = split_fields(text, KEYS)
-        variant = _variant(title, fields, asked)
+        variant = _variant(title, fields, asked, assumed)
     return variant, variant.read(complete_fields(fields, variant.fields))
 
 
@@ -39,7 +43,9 @@ def _reader_of(form: ForeignFormat, asked: Variant | None) -> Variant:
     return asked
 
 
-def _variant(title: Field | None, fields: dict[str, Field], asked: Variant | None) -> Variant:
+def _variant(
+    title: Field | None, fields: dict[str, Field], asked: Variant | None, assumed: Variant | None
+) -> Variant:
     """The game that the `game` field names, or else the title, or else the caller."""
     if not fields:
         found = f"only {quoted(title.value)}" if title else "nothing"
@@ -52,9 +58,9 @@ def _variant(title: Field | None, fields: dict[str, Field], asked: Variant | Non
             if other.key not in KEYS and find_variant(other.value.rpartition(":")[2]):
                 key = other.value.partition(":")[0] if other is title else other.key
                 raise PositionError(f"line {other.line}: {unknown('key', key, ['game'])}")
-        if asked is None:
+        if assumed is None:
             raise PositionError(f"the position has no `game:` field; add one of {', '.join(GAMES)}")
-        return asked
+        return assumed
     try:
         written = variant_named(field.value)
     except SolitaireError as error:

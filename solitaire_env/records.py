@@ -2,17 +2,19 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
+from solitaire_env.deals import check_deal_number
 from solitaire_env.errors import SolitaireError, quoted, unknown
 from solitaire_env.files import MAX_TEXT_LENGTH, open_text
 from solitaire_env.game import Game
 from solitaire_env.notation import is_blank, is_title, parse_json
-from solitaire_env.positions import KEYS, foreign_format
+from solitaire_env.positions import KEYS, foreign_format, read_position
 
 __all__ = ["from_record", "read_game", "read_games", "to_record"]
 
@@ -23,6 +25,14 @@ _JSON_START = re.compile(r"\{|\[\s*(\{|$)")
 _STRINGS = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 
 
+class Record(NamedTuple):
+    """A game as a file holds it."""
+
+    game: Game
+    number: int | None = None
+    """The deal number that the file gives it."""
+
+
 def to_record(game: Game) -> dict[str, Any]:
     position = game.restarted().to_text(one_line=True)
     return {"position": position, "moves": [str(move) for move in game.moves], "won": game.won}
@@ -30,46 +40,62 @@ def to_record(game: Game) -> dict[str, Any]:
 
 def from_record(record: object, name: str | None = None) -> Game:
     """Replay a record. One without `moves` is just its position. Other keys are ignored."""
-    if not isinstance(record, dict) or "position" not in record:
-        raise SolitaireError('a record is a JSON object with a "position" and its "moves"')
-    game = Game.from_text(record["position"], name)
-    for key, value in record.items() if "moves" not in record else ():
-        if isinstance(value, list) and get_close_matches(str(key)[:100], ["moves"]):
-            raise SolitaireError(unknown("key", key, ["moves"]))
-    moves = record.get("moves", [])
-    if not isinstance(moves, list):
-        raise SolitaireError(f'"moves" is a list of moves, not {quoted(moves)}')
-    game.play_all(moves)
-    return game
+    return _replayed(record, name, None)
 
 
 def read_game(text: str, name: str | None = None) -> Game:
     """Read whatever holds one game: a position, another program's deal, or a record."""
-    if not isinstance(text, str) or len(text) > MAX_TEXT_LENGTH:
-        return Game.from_text(text, name)  # Which says what is wrong.
-    is_json, lines = _sniff(_lines(io.StringIO(text, newline=None)))
-    if not is_json:
-        return Game.from_text(text, name)
-    (start, entry), *more = islice(_json_entries(lines), 2)
-    game = _read_json("\n" * (start - 1) + entry, name)
-    if more:
-        raise SolitaireError(f"line {more[0][0]}: more follows the first game, but one is expected")
-    return game
+    return read_record(text, name).game
 
 
 def read_games(path: str | Path, name: str | None = None) -> Iterator[Game]:
     """Read a deal file, records, or any run of what `read_game` takes, one game at a time."""
+    return (record.game for record in read_records(path, name))
+
+
+def read_record(text: str, name: str | None = None, *, default: str | None = None) -> Record:
+    """The one game in a text. It must be of `name`; `default` serves only if it names no game."""
+    if not isinstance(text, str) or len(text) > MAX_TEXT_LENGTH:
+        return _read_text(text, name, default)  # Which says what is wrong.
+    is_json, lines = _sniff(_lines(io.StringIO(text, newline=None)))
+    if not is_json:
+        return _read_text(text, name, default)
+    (start, entry), *more = islice(_json_entries(lines), 2)
+    record = _read_json("\n" * (start - 1) + entry, name, default)
+    if more:
+        raise SolitaireError(f"line {more[0][0]}: more follows the first game, but one is expected")
+    return record
+
+
+def read_records(path: str | Path, name: str | None = None) -> Iterator[Record]:
+    """The games in a file, one at a time."""
+    return (read() for read in _readers(path, name))
+
+
+def read_record_at(path: str | Path, index: int, name: str | None = None) -> Record:
+    """A file's game at `index`, from 1. Those before it are skipped unread."""
+    count = 0
+    for count, read in enumerate(_readers(path, name), start=1):
+        if count == index:
+            return read()
+    raise SolitaireError(f"{path} has no game {index:,}: it holds {count:,}")
+
+
+def _readers(path: str | Path, name: str | None) -> Iterator[Callable[[], Record]]:
+    """For each game in a file, a function that reads it."""
+
+    def read(start: int, entry: str) -> Record:
+        try:
+            if len(entry) > MAX_TEXT_LENGTH:
+                raise SolitaireError(f"longer than {MAX_TEXT_LENGTH:,} characters")
+            return (_read_json if is_json else _read_text)(entry, name, None)
+        except SolitaireError as error:
+            raise type(error)(f"{path}, {_located(error, start, entry)}") from None
+
     with open_text(path) as stream:
         is_json, lines = _sniff(_lines(stream))
-        read = _read_json if is_json else Game.from_text
         for start, entry in _json_entries(lines) if is_json else _text_entries(lines):
-            try:
-                if len(entry) > MAX_TEXT_LENGTH:
-                    raise SolitaireError(f"longer than {MAX_TEXT_LENGTH:,} characters")
-                game = read(entry, name)
-            except SolitaireError as error:
-                raise type(error)(f"{path}, {_located(error, start, entry)}") from None
-            yield game
+            yield partial(read, start, entry)
 
 
 def _located(error: SolitaireError, start: int, entry: str) -> str:
@@ -80,10 +106,32 @@ def _located(error: SolitaireError, start: int, entry: str) -> str:
     return message if message.startswith("line ") else f"line {start}: {message}"
 
 
-def _read_json(text: str, name: str | None) -> Game:
+def _read_text(text: str, name: str | None, default: str | None) -> Record:
+    return Record(Game(*read_position(text, name, default)))
+
+
+def _read_json(text: str, name: str | None, default: str | None) -> Record:
     if "position" not in (record := parse_json(text)) and foreign_format(text):
-        return Game.from_text(text, name)
-    return from_record(record, name)
+        return _read_text(text, name, default)
+    game = _replayed(record, name, default)
+    try:
+        return Record(game, check_deal_number(record.get("number")))
+    except SolitaireError:  # Then it is one of the user's own keys.
+        return Record(game)
+
+
+def _replayed(record: object, name: str | None, default: str | None) -> Game:
+    if not isinstance(record, dict) or "position" not in record:
+        raise SolitaireError('a record is a JSON object with a "position" and its "moves"')
+    game = _read_text(record["position"], name, default).game
+    for key, value in record.items() if "moves" not in record else ():
+        if isinstance(value, list) and get_close_matches(str(key)[:100], ["moves"]):
+            raise SolitaireError(unknown("key", key, ["moves"]))
+    moves = record.get("moves", [])
+    if not isinstance(moves, list):
+        raise SolitaireError(f'"moves" is a list of moves, not {quoted(moves)}')
+    game.play_all(moves)
+    return game
 
 
 def _lines(stream: TextIO) -> _Lines:

@@ -24,14 +24,17 @@ def replay(
     """Show a record move by move, as text or as a GIF."""
     from solitaire_env import SolitaireError
     from solitaire_env.files import write_atomically
+    from solitaire_env.records import read_record_at
     from solitaire_env.render import board_text
     from solitaire_experiments import replay as replaying
+    from solitaire_experiments.paths import check_paths
 
     if not 0.1 <= speed <= 50:
         raise SolitaireError(f"--speed is from 0.1 to 50, not {speed}")
     if gif and gif.suffix.lower() != ".gif":
         raise SolitaireError(f"--gif names a file that ends in .gif, not {gif}")
-    record = replaying.read_record(file, index, game)
+    check_paths([("the record", file)], [("--gif", gif)])
+    record = read_record_at(file, index, game).game
     frames = replaying.frames(record, first, last)
     thoughtful = thoughtful and record.variant.hides_cards
     summary = {"game": record.name, "moves": record.moves[first - 1 : last], "won": record.won}
@@ -44,4 +47,4 @@ def replay(
     else:
         for shown, move, caption in frames:
             board = board_text(shown, thoughtful=thoughtful, colour=sys.stdout.isatty(), move=move)
-            print(f"{board}\n{caption}", end="\n\n" if move else "\n")
+            show(None, f"{board}\n{caption}" + "\n" * bool(move), as_json=False)

@@ -1,11 +1,10 @@
 """From a request to its game. The server keeps none, so a restart loses nothing."""
 
-import re
 import secrets
 
 from solitaire_env import Game, SolitaireError
 from solitaire_env.deals import SPLITS
-from solitaire_env.records import read_game
+from solitaire_env.records import read_record
 from solitaire_experiments.catalogues import pick_winnable
 from solitaire_experiments.web.board import board_of
 from solitaire_experiments.web.limits import MAX_MOVES
@@ -31,8 +30,7 @@ def game_on(table: Table) -> Game:
 def _opening(name: str, number: int | None, text: str | None) -> Game:
     if number is not None:
         return Game.deal(name, number)
-    names_its_game = re.search(r"\bgame\s*:", text or "", re.IGNORECASE)
-    game = read_game(text or "", None if names_its_game else name)
+    game = read_record(text or "", default=name).game
     if len(game.moves) > MAX_MOVES:
         raise SolitaireError(f"the record has more than the limit of {MAX_MOVES:,} moves")
     return game

@@ -2,7 +2,9 @@
 
 import json
 import re
+from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from solitaire_env.cards import RANKS, UNKNOWN, card_name, parse_card, suit
 from solitaire_env.errors import PositionError, SolitaireError, quoted, unknown
@@ -13,7 +15,15 @@ from solitaire_env.variant import ForeignFormat, Pile
 
 _TABLEAU = "tableau piles"
 _SOLVITAIRE_KEYS = (_TABLEAU, "stock", "waste", "foundations", "foundation")  # lonelybot's is last.
+_PYSOL_KEYS = ("talon", "foundations")
 _NUMBERED_RANKS = {"1": "A", "11": "J", "12": "Q", "13": "K"}
+
+
+class _Column(NamedTuple):
+    field: Field
+    cards: list[int]
+    face_down: list[bool]
+    """Whether each card is marked as face down."""
 
 
 def _is_solvitaire(text: str) -> bool:
@@ -32,10 +42,11 @@ def _read_solvitaire(text: str) -> dict[str, Field]:
         "waste": card_list(_cards("waste", deal.get("waste", []))),
         "foundations": card_list(_tops([deal.get(key, []) for key in _SOLVITAIRE_KEYS[-2:]])),
     }
-    for name, words in zip(PILE_NAMES, columns, strict=False):
-        cards = _cards(name, words)
-        values[name] = _column(Field(name), cards, [word[-1].islower() for word in words])
-    return {key: Field(key, value) for key, value in values.items()}
+    marked = [
+        _Column(Field(name), _cards(name, words), [word[-1].islower() for word in words])
+        for name, words in zip(PILE_NAMES, columns, strict=False)
+    ]
+    return _with_columns({key: Field(key, value) for key, value in values.items()}, marked)
 
 
 def _cards(key: str, words: object) -> list[int]:
@@ -61,6 +72,20 @@ def _tops(entries: list[object]) -> list[int]:
     return [pile[-1] for pile in piles if pile]
 
 
+def _with_columns(fields: dict[str, Field], columns: list[_Column]) -> dict[str, Field]:
+    """Add the columns. A fresh deal need not mark its face-down cards, since its shape tells."""
+    is_opening = [len(column.cards) for column in columns] == list(range(1, COLUMNS + 1))
+    is_opening &= not any(fields[key].value for key in fields.keys() - {"stock"})
+    if is_opening and len({mark for column in columns for mark in column.face_down}) == 1:
+        columns = [
+            column._replace(face_down=[True] * covered + [False])
+            for covered, column in enumerate(columns)
+        ]
+    return fields | {
+        column.field.key: replace(column.field, value=_column(*column)) for column in columns
+    }
+
+
 def _column(field: Field, cards: list[int], face_down: list[bool]) -> str:
     count = len(list(takewhile(bool, face_down)))
     if any(face_down[count:]):
@@ -81,7 +106,7 @@ def _write_solvitaire(piles: list[Pile]) -> str:
     if waste.cards:
         deal["waste"] = words(waste)
     if any(pile.cards for pile in foundations):
-        deal["foundations"] = [words(pile) for pile in foundations]
+        deal["foundations"] = [word for pile in foundations for word in words(pile)]
     return json.dumps(deal)
 
 
@@ -94,21 +119,36 @@ def _is_pysol(text: str) -> bool:
 
 def _read_pysol(text: str) -> dict[str, Field]:
     lines = list(content_lines(text))
-    (number, talon), *columns = lines[1:] if is_title(lines[0][1], ["talon"]) else lines
-    key, _, stock = talon.partition(":")
-    if key.strip().lower() != "talon":
-        raise PositionError(f"line {number}: a PySolFC board begins with `Talon:`")
-    if len(columns) != COLUMNS:
-        raise PositionError(f"{len(columns)} lines follow `Talon:`; Klondike has {COLUMNS} columns")
-    fields = {"stock": Field("stock", stock, number)}
-    for name, (number, line) in zip(PILE_NAMES, columns, strict=False):
+    if is_title(lines[0][1], _PYSOL_KEYS):
+        del lines[0]
+    head: dict[str, Field] = {}
+    for number, line in lines:
+        key, _, value = line.partition(":")
+        if (key := key.strip().lower()) not in _PYSOL_KEYS or key in head:
+            break
+        head[key] = Field(key, value, number)
+    if "talon" not in head:
+        raise PositionError(f"line {lines[0][0]}: a PySolFC board begins with `Talon:`")
+    if len(rows := lines[len(head) :]) != COLUMNS:
+        raise PositionError(f"{len(rows)} lines follow `Talon:`; Klondike has {COLUMNS} columns")
+    stock = head["talon"].value.strip().removeprefix("==>").removesuffix("<==")
+    fields = {"stock": Field("stock", stock, head["talon"].line)}
+    if "foundations" in head:
+        fields["foundations"] = _pysol_foundations(head["foundations"])
+    columns = []
+    for name, (number, line) in zip(PILE_NAMES, rows, strict=False):
         field = Field(name, line=number)
         words = line.removeprefix(":").replace(",", " ").split()
         bare = [re.sub(r"^<(.+)>$", r"\1", word) for word in words]
         face_down = [word != card for word, card in zip(words, bare, strict=True)]
-        cards = field.cards(" ".join(bare), seen=False)
-        fields[name] = Field(name, _column(field, cards, face_down), number)
-    return fields
+        columns.append(_Column(field, field.cards(" ".join(bare), seen=False), face_down))
+    return _with_columns(fields, columns)
+
+
+def _pysol_foundations(field: Field) -> Field:
+    """Top cards from piles written as `H-5`, or as `H-0` while empty."""
+    piles = [word.partition("-") for word in field.value.replace(",", " ").split()]
+    return replace(field, value=" ".join(rank + pile for pile, _, rank in piles if rank != "0"))
 
 
 def _write_pysol(piles: list[Pile]) -> str:

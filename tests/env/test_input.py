@@ -1,6 +1,7 @@
 """Positions, moves, records and deal files as people and other programs write them."""
 
 import json
+import random
 import re
 from contextlib import suppress
 
@@ -10,10 +11,11 @@ from hypothesis import strategies as st
 from pysol_cards.cards import CardRenderer
 from pysol_cards.deal_game import Game as PysolGame
 from pysol_cards.random_base import RandomBase
-from sample_games import DEAL, KLONDIKES, games, read_data
+from sample_games import DATA, DEAL, KLONDIKES, games, read_data
 
 from solitaire_env import Game, Move, PositionError, Simulator, SolitaireError, files
-from solitaire_env.records import read_game, read_games, to_record
+from solitaire_env.moves import encode_all
+from solitaire_env.records import read_game, read_games, read_record, to_record
 
 TURN3 = "klondike-turn3"
 NATIONALE = read_data("verdicts-nationale")[0]["position"].replace("; ", "\n")
@@ -122,6 +124,80 @@ def test_solvitaire_json():
 def test_solvitaire_json_round_trips_in_mid_game(game):
     game.look_at_stock()
     assert read_game(game.export("solvitaire"), game.name).to_text() == game.to_text()
+
+
+def test_solvitaire_s_foundations_are_one_list_and_four_are_read_too():
+    game = Game.from_text(f"game: {TURN3}; foundations: KC KD KH QS; t1: KS")
+    deal = json.loads(game.export("solvitaire"))
+    ranks = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
+    piles = [[rank + suit for rank in ranks if rank + suit != "KS"] for suit in "CDHS"]
+    assert deal["foundations"] == [card for pile in piles for card in pile]
+    assert read_game(json.dumps(deal | {"foundations": piles}), TURN3).to_text() == game.to_text()
+
+
+@pytest.mark.parametrize("habit", [str, str.lower, lambda text: re.sub(r"<(\w+)>", r"\1", text)])
+@pytest.mark.parametrize("file", ["upper-case.json", "marked-pysol.txt"])
+def test_a_fresh_deal_is_read_however_it_is_marked(file, habit, tmp_path):
+    seventh = Game.deal(TURN3, 7)
+    seventh.look_at_stock()
+    text = habit((DATA / file).read_text())
+    assert read_game(text, TURN3).to_text() == seventh.to_text()
+    (tmp_path / file).write_text(f"My deals\n{text}\n{text}")
+    assert [game.to_text() for game in read_games(tmp_path / file, TURN3)] == [
+        seventh.to_text()
+    ] * 2
+
+
+def test_a_pysol_board_s_foundations_count():
+    game = read_game("Foundations: H-K C-K D-K S-Q\nTalon:\nKS" + "\n:" * 6, TURN3)
+    assert "foundations: KC KD KH QS\nt1: KS" in game.to_text()
+
+
+@pytest.mark.parametrize("wrap", [str, lambda text: json.dumps({"position": text})])
+def test_a_default_game_serves_only_a_text_that_names_none(wrap):
+    nameless = DEAL.partition("\n")[2]
+    for text, name in [
+        (DEAL, TURN3),
+        (f"Klondike Turn 3\n{nameless}", TURN3),
+        (f"# My game: a hard one\n{nameless}", "klondike-turn1"),
+        (PYSOL, "klondike-turn1"),
+    ]:
+        assert read_record(wrap(text), default="klondike-turn1").game.name == name
+
+
+def test_undo_retraces_a_long_game_in_linear_work(monkeypatch):
+    game, rng, states = Game.deal(TURN3, 7), random.Random(0), []
+
+    def play(count):
+        for _ in range(count):
+            states.append(game.state().tobytes())
+            game.play(rng.choice(game.legal_moves()))
+
+    def undo(count):
+        for _ in range(count):
+            game.undo()
+            assert game.state().tobytes() == states.pop()
+
+    play(200)
+    undo(100)
+    play(1900)
+    replayed = []
+    monkeypatch.setattr(
+        "solitaire_env.game.encode_all",
+        lambda moves: replayed.append(len(moves)) or encode_all(moves),
+    )
+    undo(2000)
+    assert sum(replayed) < 40 * 2000
+
+
+def test_undo_keeps_a_later_look_at_the_stock():
+    game = Game.deal(TURN3, 7)
+    game.play_all(["draw"] * 70)
+    game.undo()
+    game.look_at_stock()
+    while game.moves:
+        game.undo()
+    assert game.to_text() == game.restarted().to_text() != Game.deal(TURN3, 7).to_text()
 
 
 @pytest.mark.parametrize("ten_as_t", [True, False])
