@@ -17,10 +17,10 @@ from contextlib import closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection, HTTPException
 from itertools import count
-from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
+import psutil
 import typer
 
 from solitaire_env import GAMES
@@ -125,8 +125,8 @@ def _summary(timings: Timings) -> dict[str, Any]:
 
 
 def _resident_megabytes(process: int) -> int:
-    status = Path(f"/proc/{process}/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) // 1024
+    server = psutil.Process(process)  # On Windows it may be a launcher, with the server its child.
+    return int(sum(each.memory_info().rss for each in (server, *server.children()))) // 2**20
 
 
 def measure(clients: int = 20, seconds: float = 60) -> dict[str, Any]:
@@ -164,7 +164,7 @@ def _main(
     clients: Annotated[int, typer.Option(min=1, max=60)] = 20,
     seconds: Annotated[float, typer.Option(min=1, max=600)] = 60,
 ) -> None:
-    """Time the card table's server, and fail if it falls short. Needs Linux."""
+    """Time the card table's server, and fail if it falls short."""
     result = measure(clients, seconds)
     print(json.dumps(result, indent=2))
     sys.exit("; ".join(shortfalls(result)) or 0)
