@@ -16,6 +16,7 @@ from solitaire_env.deals import SPLITS, check_deal_number
 from solitaire_env.jit import Array
 from solitaire_env.registry import variant_named
 from solitaire_experiments.deals import Deals
+from solitaire_experiments.paths import check_paths
 
 _BATCH_SIZE = 10
 _BATCHES_AHEAD = 50
@@ -60,6 +61,7 @@ def build_catalogue(
 
     game = variant_named(game).name
     wanted = [Deals(game, count, split).numbers for split, count in counts.items() if count]
+    check_paths([], [("--out", path)])
     with sole_writer(path):
         catalogue = _starting_point(game, path, positions, from_shipped)
         numbers = np.concatenate([catalogue.numbers[:0], *map(np.asarray, wanted)])

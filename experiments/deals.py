@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import tempfile
+import warnings
 import weakref
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -14,7 +15,7 @@ import numpy as np
 from solitaire_env import Game, SolitaireError
 from solitaire_env.deals import SPLITS, check_deal_number
 from solitaire_env.errors import quoted, unknown
-from solitaire_env.records import read_games
+from solitaire_env.records import read_records
 from solitaire_env.registry import variant_named
 
 Wanted = int | Sequence[int] | str | Path
@@ -30,26 +31,36 @@ class Deal(NamedTuple):
     """Among the deals, from 0."""
     game: str
     number: int | None
+    """For a deal from a file, the number that the file gives it."""
     state: bytes = b""
+    """The position, for a deal from a file."""
 
     def start(self) -> Game:
-        if self.number is None:
+        if self.state or self.number is None:
             return Game.from_state(self.game, np.frombuffer(self.state, np.int8))
         return Game.deal(self.game, self.number)
 
     def __str__(self) -> str:
-        return (
-            f"deal {self.place + 1} of the file" if self.number is None else f"deal {self.number}"
-        )
+        return f"deal {self.place + 1} of the file" if self.state else f"deal {self.number}"
 
 
 class Deals:
     """Deals that can be gone through again and again, in memory that does not grow with them."""
 
     def __init__(
-        self, game: str | None, wanted: Wanted, split: str | None = None, first: int | None = None
+        self,
+        game: str | None,
+        wanted: Wanted,
+        split: str | None = None,
+        first: int | None = None,
+        *,
+        after_moves: bool | None = None,
     ) -> None:
-        """A count of deals runs from the number `first`, or else from the start of `split`."""
+        """A count of deals runs from the number `first`, or else from the start of `split`.
+
+        `after_moves` says whether a record in a file is taken where its moves end, or at its start.
+        If it is left open, the start is taken with a warning.
+        """
         self.game = None if game is None else variant_named(game).name
         """None for a file that mixes games."""
         self.numbers: Sequence[int] | None = None
@@ -59,7 +70,7 @@ class Deals:
         if not isinstance(wanted, int | np.integer) and (split or first is not None):
             raise SolitaireError("--split and --first go with a count of deals")
         if isinstance(wanted, str | Path):
-            self._read(wanted)
+            self._read(wanted, after_moves)
         elif self.game is None:
             raise SolitaireError("numbered deals need a game: give --game")
         elif isinstance(wanted, int | np.integer):
@@ -77,15 +88,16 @@ class Deals:
                 raise SolitaireError("the list of deals holds a number twice")
             self.sha256 = hashlib.sha256(repr(self.numbers).encode()).hexdigest()
 
-    def _read(self, path: str | Path) -> None:
+    def _read(self, path: str | Path, after_moves: bool | None) -> None:
         """Check the whole file before any work starts, and keep its deals on disk."""
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._spool.close)
         self.file, self.count = str(path), 0
-        digest, games = hashlib.sha256(), set()
-        for played in read_games(path, self.game):
-            game = played.restarted()
-            deal = Deal(self.count, game.name, None, game.state().tobytes())
+        digest, games, with_moves = hashlib.sha256(), set(), 0
+        for played, number in read_records(path, self.game):
+            game = played if after_moves else played.restarted()
+            with_moves += bool(played.moves)
+            deal = Deal(self.count, game.name, number, game.state().tobytes())
             if game.has_unknown_cards:
                 raise SolitaireError(
                     f"{path}: {deal} has cards written as ??, "
@@ -97,6 +109,12 @@ class Deals:
             self.count += 1
         if not games:
             raise SolitaireError(f"{path} holds no deals")
+        if with_moves and after_moves is None:
+            warnings.warn(
+                f"{path} has moves for {with_moves:,} of its {self.count:,} deals; "
+                "they are left out, and each deal is taken from its start",
+                stacklevel=3,
+            )
         self.game, self.sha256 = games.pop() if len(games) == 1 else None, digest.hexdigest()
 
     @property

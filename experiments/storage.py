@@ -3,7 +3,8 @@
 import json
 import os
 import platform
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from glob import escape
 from importlib import metadata
@@ -13,7 +14,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from solitaire_env import SolitaireError
-from solitaire_env.files import open_text
+from solitaire_env.files import json_fault, open_text
+from solitaire_experiments.signals import uninterrupted
 
 _PACKAGES = (
     "solitaire-env",
@@ -41,14 +43,23 @@ def read_versioned(path: Path, kind: str, newest: int) -> dict[str, Any]:
         text = stream.read()
     try:
         stored = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise SolitaireError(
+            f"{path} is damaged, or is not a {kind} file: {json_fault(error)}"
+        ) from None
     except (ValueError, RecursionError):
-        stored = None
+        raise SolitaireError(
+            f"{path} is damaged: it is nested too deeply, or has too long a number"
+        ) from None
     if (
         not isinstance(stored, dict)
         or stored.get("format") != f"solitaire-{kind}"
         or not isinstance(stored.get("format_version"), int)
     ):
-        raise SolitaireError(f"{path} is damaged, or is not a {kind} file")
+        raise SolitaireError(
+            f"{path} is damaged, or is not a {kind} file: "
+            f'it lacks "format": "solitaire-{kind}" or a whole "format_version"'
+        )
     if stored["format_version"] > newest:
         raise SolitaireError(
             f"{path} has {kind} format {stored['format_version']}; upgrade solitaire-env"
@@ -100,6 +111,29 @@ def sole_writer(path: Path) -> Iterator[None]:
         with suppress(OSError):
             Path(lock.lock_file).unlink()
         lock.release()
+
+
+@contextmanager
+def staging_folder(description: Path) -> Iterator[Path]:
+    """An empty place beside `description`, where its sole writer prepares files for `move_in`."""
+    staging = description.with_name(f".{description.name}.staging")
+    shutil.rmtree(staging, ignore_errors=True)  # A kill may have left one.
+    staging.mkdir()
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def move_in(staging: Path, new: Iterable[Path], old: Iterable[Path]) -> None:
+    """Delete the `old` files, then move the `new` ones up out of `staging`, each in its order."""
+    with uninterrupted():
+        for path in old:
+            path.unlink(missing_ok=True)
+        for path in new:
+            target = staging.parent / path.relative_to(staging)
+            target.parent.mkdir(exist_ok=True)
+            shutil.move(path, target)
 
 
 def remove_leftovers(path: Path) -> None:

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from solitaire_experiments.cli.output import INTERRUPTED, say
+from solitaire_experiments.cli.output import INTERRUPTED, fill_closed_streams, say, show
 
 __all__ = ["main"]
 
@@ -47,6 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     # Parallel work goes to worker processes, where a pool of BLAS threads each would only fight.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    fill_closed_streams()
+    if sys.stdout is None:
+        say("standard output is closed; to drop the output, send it to the null device")
+        return _BAD_INPUT
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
@@ -80,7 +84,7 @@ def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"solitaire-env {version('solitaire-env')}")
+        show(None, f"solitaire-env {version('solitaire-env')}", as_json=False)
         raise typer.Exit
 
 

@@ -60,7 +60,12 @@ def evaluate(
     from solitaire_experiments.deals import read_wanted
     from solitaire_experiments.evaluation import compare, results_text, write_csv
     from solitaire_experiments.evaluation.files import to_json
+    from solitaire_experiments.evaluation.inputs import input_files
+    from solitaire_experiments.paths import check_paths
 
+    named, wanted = [_named(agent) for agent in agents], read_wanted(deals)
+    inputs = input_files([agent for _, agent in named], wanted, catalogue)
+    check_paths(inputs, [("--out", out), ("--records", records), ("--csv", csv)])
     so_far: list[Result] = []
     try:
         with progress_bar("evaluating") as bar:
@@ -72,8 +77,8 @@ def evaluate(
 
             results = compare(
                 game,
-                [_named(agent) for agent in agents],
-                read_wanted(deals),
+                named,
+                wanted,
                 split=split,
                 first=first,
                 seed=seed,

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from solitaire_env import Game
@@ -18,13 +18,30 @@ _SECONDS_BETWEEN_LINES = 10
 _SYMBOLS, _PLAIN = "♣♦♥♠┌┐└┘─╌│╎░", "CDHS++++--||#"
 
 
+def fill_closed_streams() -> None:
+    """Put the null device where the shell closed a stream, as `2>&-` does.
+
+    Otherwise the next file to be opened takes its descriptor, and workers write into that file.
+    """
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if stream is None:
+            null = os.open(os.devnull, os.O_RDWR)  # This takes the lowest free descriptor.
+            os.set_inheritable(null, True)
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(null, "w", errors="backslashreplace")
+
+
+def _give_up_on(stream: TextIO) -> None:
+    """Python would try to write the same bytes again as it exits, and complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def show(result: object, text: str, as_json: bool) -> None:
     """Print a result: as one line of JSON, or as `text` for people."""
     try:
         print(json.dumps(result) if as_json else _encodable(text), flush=True)
     except OSError as error:
-        # Python would try to write the same bytes again as it exits, and complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _give_up_on(sys.stdout)
         raise OSError(error.errno, error.strerror, "standard output") from None
 
 
@@ -47,7 +64,10 @@ def board(game: "Game", move: str | None = None) -> str:
 def say(message: str) -> None:
     """Tell the user something on one line, with no control characters in it."""
     line = "".join(letter if letter.isprintable() else " " for letter in message)
-    print(f"solitaire: {line}", file=sys.stderr, flush=True)
+    try:
+        print(f"solitaire: {line}", file=sys.stderr, flush=True)
+    except OSError:  # Work goes on without its messages.
+        _give_up_on(sys.stderr)
 
 
 @contextmanager

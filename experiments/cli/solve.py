@@ -23,6 +23,9 @@ def solve(
     ] = None,
     split: Split = None,
     first: First = None,
+    from_start: Annotated[
+        bool, Option("--from-start", help="Solve a record's deal, and leave its moves out.")
+    ] = False,
     seconds: Annotated[
         float | None, Option(help="The most time for a deal.  [default: 60, without --positions]")
     ] = None,
@@ -56,12 +59,14 @@ def solve(
     if deals is None:
         if split or first is not None or summary or ray:
             raise SolitaireError("--split, --first, --summary and --ray go with --deals")
-        verdict = solver.verdict(read_game(read_text(str(file)), game))
+        record = read_game(read_text(str(file)), game)
+        verdict = solver.verdict(record.restarted() if from_start else record)
         moves = textwrap.wrap(" ".join(verdict["moves"]), 100, break_on_hyphens=False)
         show(verdict, "\n".join([_verdict_text(verdict), *moves]), as_json)
         return
 
-    chosen, counts = Deals(game, read_wanted(deals), split, first), Counter[str]()
+    chosen = Deals(game, read_wanted(deals), split, first, after_moves=not from_start)
+    counts = Counter[str]()
     with (
         progress_bar("solving") as bar,
         closing(solve_deals(solver, chosen, workers, ray)) as lines,

@@ -54,6 +54,7 @@ def train(
     """Train a policy, in a run that can be stopped and resumed."""
     from solitaire_experiments.training import settings as layers
     from solitaire_experiments.training import train as run_training
+    from solitaire_experiments.training.loop import run_folder
 
     environment = {
         "moves": moves,
@@ -80,6 +81,7 @@ def train(
         {key: value for key, value in flags.items() if value is not None},
         *map(layers.read_assignment, assignments or ()),
     )
+    run_folder(given, out).check_spares([("--settings", settings)])
     with progress_bar("training") as progress:
         summary = run_training(
             given,

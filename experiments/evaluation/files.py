@@ -13,6 +13,7 @@ from typing import Any, get_type_hints
 import numpy as np
 
 from solitaire_env import SolitaireError
+from solitaire_env.errors import quoted
 from solitaire_env.files import write_atomically
 from solitaire_env.registry import variant_named
 from solitaire_experiments.evaluation.comparison import differences, methods
@@ -67,8 +68,10 @@ def read_progress(path: str | Path) -> tuple[list[Result], RecordsMark | None]:
         return results, _from_fields(
             RecordsMark, stored["records"]
         ) if "records" in stored else None
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise SolitaireError(f"{path} is a damaged results file: {error!r}") from None
+    except KeyError as error:
+        raise SolitaireError(f"{path} is a damaged results file: {error} is missing") from None
+    except (TypeError, ValueError, AttributeError) as error:
+        raise SolitaireError(f"{path} is a damaged results file: {error}") from None
 
 
 def _encoded(result: Result) -> dict[str, Any]:
@@ -97,23 +100,26 @@ def _encoded(result: Result) -> dict[str, Any]:
 
 
 def _decoded(stored: dict[str, Any]) -> Result:
-    protocol = _from_fields(Protocol, stored["protocol"])
+    protocol = _from_fields(Protocol, _checked(stored, "protocol", dict))
     variant_named(protocol.game)
-    games = _checked(stored["games"], int)
-    bits = np.unpackbits(np.frombuffer(base64.b64decode(stored["outcomes"]), np.uint8))
+    games = _checked(stored, "games", int)
+    bits = np.unpackbits(
+        np.frombuffer(base64.b64decode(_checked(stored, "outcomes", str)), np.uint8)
+    )
+    versions, by_grade = _checked(stored, "versions", dict), _checked(stored, "by_grade", dict)
     result = Result(
-        agent=_checked(stored["agent"], str),
-        method=_checked(stored["method"], str),
+        agent=_checked(stored, "agent", str),
+        method=_checked(stored, "method", str),
         protocol=protocol,
-        agent_sha256=_checked(stored["agent_sha256"], str | None),
-        command=_checked(stored["command"], str),
-        versions={name: _checked(text, str) for name, text in stored["versions"].items()},
+        agent_sha256=_checked(stored, "agent_sha256", str | None),
+        command=_checked(stored, "command", str),
+        versions={name: _checked(versions, name, str) for name in versions},
         outcomes=bytearray(bits[:games]),
-        illegal_actions=_checked(stored["illegal_actions"], int),
-        truncated_games=_checked(stored["truncated_games"], int),
-        cpu_seconds=_checked(stored["cpu_seconds_per_game"], float) * games,
-        by_grade={name: _from_fields(Share, each) for name, each in stored["by_grade"].items()},
-        calibration=[_from_fields(Tenth, each) for each in stored["calibration"]],
+        illegal_actions=_checked(stored, "illegal_actions", int),
+        truncated_games=_checked(stored, "truncated_games", int),
+        cpu_seconds=_checked(stored, "cpu_seconds_per_game", float) * games,
+        by_grade={name: _from_fields(Share, each) for name, each in by_grade.items()},
+        calibration=[_from_fields(Tenth, each) for each in _checked(stored, "calibration", list)],
     )
     if (result.games, result.wins) != (games, stored["wins"]) or games > protocol.deals:
         raise ValueError("its outcomes do not add up to its games and wins")
@@ -126,14 +132,15 @@ def _decoded(stored: dict[str, Any]) -> Result:
 
 def _from_fields(kind: type, stored: dict[str, Any]) -> Any:
     types = get_type_hints(kind)
-    return kind(**{name: _checked(stored[name], wanted) for name, wanted in types.items()})
+    return kind(**{name: _checked(stored, name, wanted) for name, wanted in types.items()})
 
 
-def _checked(value: Any, wanted: type | UnionType) -> Any:
+def _checked(stored: dict[str, Any], key: str, wanted: type | UnionType) -> Any:
+    value = stored[key]
     if wanted is float and isinstance(value, int):  # Other programs may write 0.0 as 0.
         wanted = int
     if not isinstance(value, wanted) or (isinstance(value, int | float) and not 0 <= value < 2**63):
-        raise ValueError(f"unexpected {type(value).__name__}")
+        raise ValueError(f"{quoted(key)} cannot be {quoted(value)}")
     return value
 
 

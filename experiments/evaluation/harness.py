@@ -13,9 +13,11 @@ from solitaire_env.catalogue import Grade
 from solitaire_env.options import STEP_LIMIT
 from solitaire_experiments.deals import Deals, Wanted
 from solitaire_experiments.evaluation.batches import BatchPlayer, Tally
+from solitaire_experiments.evaluation.inputs import input_files
 from solitaire_experiments.evaluation.journal import Journal
 from solitaire_experiments.evaluation.players import AgentLike, Player, name_of
 from solitaire_experiments.evaluation.results import Protocol, Result, Share
+from solitaire_experiments.paths import check_paths
 from solitaire_experiments.signals import uninterrupted
 from solitaire_experiments.storage import versions
 from solitaire_experiments.workers import spread
@@ -63,12 +65,11 @@ def compare(
     named = [each if isinstance(each, tuple) else (name_of(each), each) for each in listed]
     if not named or isinstance(agents, str):
         raise SolitaireError("give a list of one or more agents")
+    inputs = input_files([agent for _, agent in named], deals, catalogue)
+    check_paths(inputs, [("--out", out), ("--records", records)])
     chosen = Deals(game, deals, split, first)
     if chosen.game is None:
         raise SolitaireError(f"{deals} mixes games, and an evaluation is of one")
-    for path in out, records:
-        if path and chosen.file and Path(path).resolve() == Path(chosen.file).resolve():
-            raise SolitaireError(f"{path} holds the deals, so it cannot take the output too")
     simulator = Simulator(chosen.game, moves, thoughtful)
     protocol = _protocol(simulator, chosen, step_limit, seed)
     grades = _catalogue(chosen, catalogue)
@@ -85,7 +86,8 @@ def compare(
             with closing(spread(job, batches, workers=workers, ray=ray)) as tallies:
                 for tally in tallies:
                     with uninterrupted():
-                        journal.add_records(tally.records)
+                        if tally.outcomes:
+                            journal.add_games(tally.records)
                         _add(result, tally, chosen, grades)
                     if progress:
                         progress(journal.results)

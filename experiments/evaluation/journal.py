@@ -3,12 +3,14 @@
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
+from math import inf
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from solitaire_env import SolitaireError
 from solitaire_env.errors import quoted
+from solitaire_env.files import write_atomically
 from solitaire_experiments.evaluation.files import RecordsMark, read_progress, write_results
 from solitaire_experiments.evaluation.results import Result
 from solitaire_experiments.storage import append, cut_back, sole_writer
@@ -32,20 +34,18 @@ class Journal:
         self._records = None if records is None else Path(records)
         self._resume, self._overwrite = resume, overwrite
         self._records_size = 0
+        self._keeps_old_files = False
+        """True under `overwrite`, until a game has been played that can take their place."""
         self._saved_at = time.monotonic()
         if resume and overwrite:
             raise SolitaireError("give --resume or --overwrite, not both")
         if resume and out is None:
             raise SolitaireError("--resume needs --out, the file that holds the games so far")
-        if self._out and self._records and self._out.resolve() == self._records.resolve():
-            raise SolitaireError("--out and --records name the same file")
 
     def __enter__(self) -> Self:
         with ExitStack() as locks:
             paths = [path for path in (self._out, self._records) if path]
             for path in paths:
-                if path.exists() and not path.is_file():
-                    raise SolitaireError(f"{path} is not a plain file")
                 locks.enter_context(sole_writer(path))
             taken = [path for path in paths if path.exists() and path.stat().st_size]
             if self._resume and self._out in taken:
@@ -53,8 +53,9 @@ class Journal:
             elif taken and not self._overwrite:
                 choices = "--resume, --overwrite" if taken[0] == self._out else "--overwrite"
                 raise SolitaireError(f"{taken[0]} exists; give {choices} or another name")
+            self._keeps_old_files = self._overwrite and bool(taken)
             self._save()
-            if self._records:
+            if self._records and not self._keeps_old_files:
                 cut_back(self._records, self._records_size)
             self._locks = locks.pop_all()
         return self
@@ -76,16 +77,22 @@ class Journal:
             raise SolitaireError(f"cannot resume {out}: it was begun {how}")
         self.results, self._records_size = stored, mark.size if mark else 0
 
-    def add_records(self, records: list[str]) -> None:
-        if self._records:
-            self._records_size = append(self._records, "".join(records).encode())
+    def add_games(self, records: list[str]) -> None:
+        """Note that games are about to join the results, and keep their records if asked to."""
+        content = "".join(records).encode()
+        if self._keeps_old_files:
+            if self._records:
+                write_atomically(self._records.resolve(), content)
+            self._records_size, self._keeps_old_files, self._saved_at = len(content), False, -inf
+        elif self._records:
+            self._records_size = append(self._records, content)
 
     def save_if_due(self) -> None:
         if time.monotonic() - self._saved_at >= _SECONDS_BETWEEN_SAVES:
             self._save()
 
     def _save(self) -> None:
-        if self._out is None:
+        if self._out is None or self._keeps_old_files:
             return
         mark = None
         if self._records:
@@ -98,10 +105,10 @@ class Journal:
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         with self._locks, suppress(*[OSError] if error else []):
-            if self._out and not any(result.games for result in self.results):
-                self._out.unlink()  # There is nothing to resume, so the next try needs no flag.
-            else:
+            if any(result.games for result in self.results):
                 self._save()
+            elif self._out and not self._keeps_old_files:
+                self._out.unlink()  # There is nothing to resume, so the next try needs no flag.
 
 
 def _identity(result: Result) -> dict[str, object]:

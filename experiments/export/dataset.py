@@ -18,10 +18,12 @@ from solitaire_env.options import STEP_LIMIT
 from solitaire_env.registry import variant_named
 from solitaire_experiments.deals import Deals, Wanted
 from solitaire_experiments.evaluation.batches import BatchPlayer
+from solitaire_experiments.evaluation.inputs import input_files
 from solitaire_experiments.evaluation.players import AgentLike, Player, name_of
 from solitaire_experiments.export.episodes import LEFT_OUT, Episode, EpisodeMaker
+from solitaire_experiments.paths import check_paths
 from solitaire_experiments.solving import Solver
-from solitaire_experiments.storage import sole_writer, versions
+from solitaire_experiments.storage import move_in, sole_writer, staging_folder, versions
 from solitaire_experiments.workers import spread
 
 FORMAT_VERSION = 1
@@ -57,6 +59,9 @@ def export(
         raise SolitaireError(f"the seed is from 0 to {2**63 - 1}, not {seed}")
     if isinstance(deals, int) and split is None and first is None:
         split = "training"
+    description = Path(out, "dataset.json")
+    outputs = [("--out", path) for path in _files_of(description)]
+    check_paths(input_files([] if agent == SOLVER else [agent], deals), outputs)
     chosen = Deals(game, deals, split, first)
     if chosen.game is None:
         raise SolitaireError(f"{deals} mixes games, and a data set is of one")
@@ -80,12 +85,19 @@ def export(
             else:
                 yield outcome
 
-    description = Path(out, "dataset.json")
-    with sole_writer(description):
-        _make_room(description, overwrite)
+    with sole_writer(description), staging_folder(description) as staging:
+        old = [path for path in _files_of(description) if path.exists()]
+        if old and not overwrite:
+            raise SolitaireError(
+                f"{out} already holds a data set; give --overwrite or another folder"
+            )
         with closing(spread(maker, chosen.batches(_BATCH_SIZE), workers=workers)) as batches:
             groups = _grouped(kept(chain.from_iterable(batches)), shard_steps)
-            shards = [_write_shard(Path(out), *numbered) for numbered in enumerate(groups)]
+            shards = [_write_shard(staging, *numbered) for numbered in enumerate(groups)]
+        if old and not shards:
+            raise SolitaireError(
+                f"every game was left out, so the data set in {out} stays as it was"
+            )
         content = {
             "format": "solitaire-dataset",
             "format_version": FORMAT_VERSION,
@@ -103,19 +115,15 @@ def export(
             "command": command,
             "versions": versions(),
         }
-        write_atomically(description, json.dumps(content, indent=1) + "\n")
+        staged = staging / description.name
+        write_atomically(staged, json.dumps(content, indent=1) + "\n")
+        # The description goes first and comes last, so one that exists has all of its shards.
+        move_in(staging, reversed(_files_of(staged)), old)
     return content
 
 
-def _make_room(description: Path, overwrite: bool) -> None:
-    # The description goes first and comes last, so one that exists always has all of its shards.
-    own = [description, *description.parent.glob("shard-*.npz")]
-    if not overwrite and any(path.exists() for path in own):
-        raise SolitaireError(
-            f"{description.parent} already holds a data set; give --overwrite or another folder"
-        )
-    for path in own:
-        path.unlink(missing_ok=True)
+def _files_of(description: Path) -> list[Path]:
+    return [description, *description.parent.glob("shard-*.npz")]
 
 
 def _grouped(episodes: Iterable[Episode], least_steps: int) -> Iterator[list[Episode]]:

@@ -66,7 +66,17 @@ class EpisodeMaker:
             "terminated": is_last & terminated,
             "truncated": is_last & (not terminated),
             "lengths": np.array([length], np.int64),
-            "deals": np.array([-1 if deal.number is None else deal.number], np.int64),
+            "deals": np.array([_deal_number(deal)], np.int64),
             "won": np.array([record.won]),
             "final_observations": seen[-1:],
         }
+
+
+def _deal_number(deal: Deal) -> int:
+    """The number that deals this position, or -1. A file may number its positions as it likes."""
+    if deal.number is None:
+        return -1
+    given, dealt = deal.start(), Game.deal(deal.game, deal.number)
+    given.look_at_stock()
+    dealt.look_at_stock()
+    return deal.number if given.to_text() == dealt.to_text() else -1

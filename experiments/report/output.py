@@ -6,6 +6,7 @@ from typing import Any
 
 from solitaire_env import SolitaireError
 from solitaire_env.files import write_atomically
+from solitaire_experiments.paths import check_paths
 from solitaire_experiments.report.figures import FIGURE_NAMES, charts
 from solitaire_experiments.report.inputs import read_inputs
 from solitaire_experiments.report.markdown import results_table, with_table
@@ -34,6 +35,12 @@ def write_report(
     prefix = f"{index.stem}-" if index == Path(out) else ""
     figure_files = {name: index.with_name(f"{prefix}{name}.png") for name in FIGURE_NAMES}
     table_file = index.with_name(f"{prefix}win-rates.md")
+    own = [("--out", path) for path in (index, table_file, *figure_files.values())]
+    inputs = [file for path in map(Path, paths) for file in (path, *path.rglob("*.json"))]
+    check_paths(
+        [("the results", file) for file in inputs],
+        own + [("--update", path) for path in {path.resolve() for path in updated}],
+    )
     files: dict[Path, str | bytes] = {figure_files[chart.name]: chart.png for chart in drawn}
     files |= {table_file: table} if has_results else {}
     for path, content in (files | {index: page(summaries, drawn)} | updated).items():

@@ -3,13 +3,15 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from solitaire_env import SolitaireError
-from solitaire_env.files import open_text, write_atomically
-from solitaire_experiments.storage import read_versioned, remove_leftovers, versions
+from solitaire_env.files import json_fault, open_text, write_atomically
+from solitaire_experiments.paths import Role, check_paths
+from solitaire_experiments.storage import move_in, read_versioned, remove_leftovers, versions
 
 FORMAT_VERSION = 1
 
@@ -57,26 +59,32 @@ class RunFolder:
         self.policy = self.path / "policy.safetensors"
         self.best = self.path / "best.safetensors"
         self.checkpoint = self.path / "latest.checkpoint"
-        # The checkpoint goes first, so that a kill in the middle of `clear` leaves a fresh run.
-        self._files = (
-            self.checkpoint,
-            self.policy,
-            self.best,
+        # A kill in the middle of `replace_with` must leave a run that resumes. So the checkpoint
+        # comes after the log that it counts on, and before the policy that counts on it.
+        self.files = (
+            self.description,
             self.log,
             self.tensorboard,
-            self.description,
+            self.best,
+            self.checkpoint,
+            self.policy,
         )
 
     def is_taken(self) -> bool:
-        return any(path.exists() for path in self._files)
+        return any(path.exists() for path in self.files)
 
-    def clear(self) -> None:
-        """Delete the run's own files, and nothing else that the folder holds."""
-        for path in self._files:
-            path.unlink(missing_ok=True)
+    def check_spares(self, inputs: Iterable[Role]) -> None:
+        """Refuse a folder whose own files include one of `inputs`."""
+        if self.path.exists() and not self.path.is_dir():
+            raise SolitaireError(f"{self.path} is a file, and a run needs a folder")
+        check_paths(inputs, [("--out", path) for path in self.files])
+
+    def replace_with(self, staged: "RunFolder") -> None:
+        """Swap the run's own files, and nothing else in the folder, for those of a staged run."""
+        move_in(staged.path, filter(Path.exists, staged.files), reversed(self.files))
 
     def remove_leftovers(self) -> None:
-        for path in self._files:
+        for path in self.files:
             remove_leftovers(path)
 
     def describe(self, settings: dict[str, Any], command: str) -> None:
@@ -105,13 +113,24 @@ class RunFolder:
             return []
         with open_text(self.log) as stream:
             lines = [line for line in stream if line.endswith("\n")]
+        return [
+            self._log_entry(line, number)
+            for number, line in enumerate(lines, start=1)
+            if line.strip()
+        ]
+
+    def _log_entry(self, line: str, number: int) -> dict[str, Any]:
         try:
-            entries = [json.loads(line) for line in lines]
-            if all(entry.keys() >= {"steps", "seconds", "figures"} for entry in entries):
-                return entries
-        except (ValueError, AttributeError, RecursionError):
-            pass
-        raise SolitaireError(f"{self.log} is damaged")
+            entry = json.loads(line.rstrip())
+        except json.JSONDecodeError as error:
+            raise SolitaireError(f"{self.log} is damaged: {json_fault(error, number)}") from None
+        except (ValueError, RecursionError):
+            entry = None
+        if not isinstance(entry, dict) or not entry.keys() >= {"steps", "seconds", "figures"}:
+            raise SolitaireError(
+                f"{self.log} is damaged: line {number} lacks its steps, seconds or figures"
+            )
+        return entry
 
 
 def read_run(path: str | Path) -> Run:

@@ -16,7 +16,7 @@ from solitaire_experiments.evaluation.play import BATCH_SIZE, play_games
 from solitaire_experiments.evaluation.results import Share
 from solitaire_experiments.signals import noting_signals
 from solitaire_experiments.stopwatch import wall_seconds
-from solitaire_experiments.storage import sole_writer
+from solitaire_experiments.storage import sole_writer, staging_folder
 from solitaire_experiments.training.folder import RunFolder, RunState, read_run
 from solitaire_experiments.training.log import Log
 from solitaire_experiments.training.settings import ANY_DEAL, Settings
@@ -61,7 +61,7 @@ def train(
     """
     if resume and overwrite:
         raise SolitaireError("give --resume or --overwrite, not both")
-    folder = RunFolder(_default_folder(settings) if out is None else out)
+    folder = run_folder(settings, out)
     resuming = resume and folder.description.exists()
     if resuming:
         run = read_run(folder.path)
@@ -72,6 +72,7 @@ def train(
         raise SolitaireError(f"{folder.path} holds no run to resume")
     else:
         checked = Settings.checked(settings)
+    folder.check_spares([("the catalogue", checked.environment.get("catalogue"))])
     _check_free(folder, resuming or overwrite)
     learner = _make_learner(checked)
 
@@ -80,8 +81,13 @@ def train(
         folder.remove_leftovers()
         state = RunState()
         if overwrite:
-            folder.clear()
-        elif folder.checkpoint.exists():
+            with staging_folder(folder.description) as staging:
+                staged = RunFolder(staging)
+                staged.describe(asdict(checked), command)
+                return _Training(checked, staged, learner, state, command).run(
+                    progress, replacing=folder
+                )
+        if folder.checkpoint.exists():
             state, checkpoint = folder.load_checkpoint()
             learner.restore(checkpoint)
         elif folder.policy.exists():
@@ -90,14 +96,14 @@ def train(
         return _Training(checked, folder, learner, state, command).run(progress)
 
 
-def _default_folder(given: Mapping[str, Any]) -> Path:
+def run_folder(given: Mapping[str, Any], out: str | Path | None) -> RunFolder:
+    if out is not None:
+        return RunFolder(out)
     settings = Settings.checked(given)
-    return Path("runs", f"{settings.game}-{settings.algo}-{settings.seed}")
+    return RunFolder(Path("runs", f"{settings.game}-{settings.algo}-{settings.seed}"))
 
 
 def _check_free(folder: RunFolder, asked_to_reuse: bool) -> None:
-    if folder.path.exists() and not folder.path.is_dir():
-        raise SolitaireError(f"{folder.path} is a file, and a run needs a folder")
     if folder.is_taken() and not asked_to_reuse:
         raise SolitaireError(
             f"{folder.path} already holds a run; give --resume, --overwrite or another --out"
@@ -136,13 +142,19 @@ class _Training:
     def share(self) -> float:
         return self.settings.share_spent(self.learner.steps, self.state.seconds)
 
-    def run(self, progress: Callable[[float, str], None] | None) -> Summary:
-        settings, state, folder = self.settings, self.state, self.folder
+    def run(
+        self, progress: Callable[[float, str], None] | None, replacing: RunFolder | None = None
+    ) -> Summary:
+        """A run that is `replacing` another moves into its folder once it has a checkpoint."""
+        settings, state, folder = self.settings, self.state, replacing or self.folder
         with noting_signals() as self._signals:
             if self.share == 1:  # A kill may have come between the last checkpoint and its policy.
                 write_atomically(folder.policy, self._policy())
             while self.share < 1:
                 ends = self._round()
+                if self.folder is not folder:
+                    folder.replace_with(self.folder)
+                    self.folder, self.log = folder, Log(folder, self.log.size)
                 if progress:
                     rate = f", {state.tuning['win_rate']:.1%} won" if state.tuning else ""
                     progress(self.share, f"{self.learner.steps:,} steps{rate}")

@@ -135,6 +135,36 @@ def test_a_run_is_neither_replaced_nor_changed_unasked(solitaire, before_round):
     assert (logged_steps(), Path("run/notes.txt").read_text()) == ([10], "mine")
 
 
+def test_an_old_run_stays_until_the_new_one_has_a_checkpoint(solitaire, before_round, monkeypatch):
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in Path("run").rglob("*")}
+
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    solitaire(f"{TRAIN} --steps 20")
+    before, again = contents(), f"{TRAIN} --steps 30 --seed 1 --overwrite"
+    before_round[0] = fail
+    assert solitaire(again).status == 2
+    with monkeypatch.context() as disk:
+        before_round[0] = lambda: disk.setattr("os.fsync", fail)
+        assert solitaire(again).status == 2
+    assert contents() == before
+
+    before_round[20] = fail
+    assert solitaire(again).status == 2
+    assert solitaire("train --resume --out run --json").json["seed"] == policy()["seed"] == 1
+    assert (logged_steps(), contents().keys()) == ([10, 20, 30], before.keys())
+
+
+def test_a_damaged_log_gets_its_line_and_cause(solitaire, before_round):
+    solitaire(f"{TRAIN} --steps 20")
+    with Path("run/log.jsonl").open("a") as log:
+        log.write('{"steps": 30,}\n')
+    refusal = solitaire("train --resume --out run").refusal
+    assert "line 3: not valid JSON at column 13 (Illegal trailing comma)" in refusal
+
+
 def test_flags_override_a_settings_file_saved_on_windows(solitaire, before_round):
     text = (
         'game = "Klondike Turn 3"\r\nminutes = 9\r\nseed = 4\r\n[environment]\r\nstrict = true\r\n'

@@ -1,0 +1,35 @@
+"""The files that are read when agents play deals, which no output may replace."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from os.path import exists
+from pathlib import Path
+
+from solitaire_agents.loading import policy_path
+from solitaire_env import GAMES
+from solitaire_experiments.deals import Wanted
+from solitaire_experiments.evaluation.players import AgentLike, is_import_path
+from solitaire_experiments.paths import Role
+
+
+def input_files(
+    agents: Iterable[AgentLike], deals: Wanted, catalogue: str | Path | None = None
+) -> Iterator[Role]:
+    yield "--deals", deals if isinstance(deals, str | Path) else None
+    yield "--catalogue", catalogue
+    for agent in agents:
+        if isinstance(agent, str | Path):
+            yield from (("--agent", path) for path in _agent_files(agent) if exists(path))  # noqa: PTH110
+
+
+def _agent_files(agent: str | Path) -> Iterator[Path]:
+    from solitaire_experiments.training.folder import RunFolder  # Training imports this package.
+
+    if not is_import_path(agent):
+        yield from {policy_path(game, agent) for game in GAMES}
+        yield from RunFolder(agent).files
+    elif (module := str(agent).rpartition(":")[0]).endswith(".py"):
+        yield Path(module)
+    else:
+        for stem in (Path(folder, *module.split(".")) for folder in ("", *sys.path)):
+            yield from (Path(f"{stem}.py"), stem / "__init__.py")
