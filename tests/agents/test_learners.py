@@ -2,8 +2,12 @@ import pytest
 from players import TUNING, dealt, played_out
 
 from solitaire_agents import load_agent
+from solitaire_agents.budget import Budget
 from solitaire_agents.learners import ALGORITHMS, make_learner, settings_class
-from solitaire_env import GAMES, SolitaireError
+from solitaire_agents.nationale.best_first import BestFirstSearch
+from solitaire_agents.policy_file import read_policy
+from solitaire_env import GAMES, Simulator, SolitaireError
+from solitaire_experiments.evaluation import evaluate
 
 SMALL = {
     "value": {"games": 20, "solver_games": 20},
@@ -44,6 +48,41 @@ def test_the_value_learner_learns():
     for _ in range(300):
         student.train_round(0.0)
     assert wins() > untrained + 20
+
+
+def test_the_value_learner_learns_nationale_by_self_play(tmp_path):
+    settings = settings_class("value")(games=16, learning_rate=0.02, effort=0.3)
+    student = make_learner("value", "nationale", settings, seed=1, env_options={}, threads=1)
+
+    simulator = Simulator("nationale")
+    states = simulator.deal(range(TUNING, TUNING + 60))
+
+    def wins():
+        """On a budget too small for the untrained score, which wins most deals given more."""
+        (tmp_path / "policy").write_bytes(student.policy({}))
+        network = read_policy(tmp_path / "policy", simulator).network
+        searches = (BestFirstSearch(network, state, Budget(4000)) for state in states)
+        return sum(search.verdict == "winnable" for search in searches)
+
+    untrained = wins()
+    for _ in range(25):
+        student.train_round(0.0)
+    assert wins() > untrained + 10
+
+
+def test_ppo_learns():
+    settings = settings_class("maskable-ppo")(num_envs=64, n_steps=32, batch_size=512)
+    student = make_learner(
+        "maskable-ppo", "klondike-turn1", settings, seed=1, env_options={}, threads=1
+    )
+
+    def wins():
+        return evaluate("klondike-turn1", student.agent(), 300, split="tuning").wins
+
+    untrained = wins()
+    for _ in range(12):
+        student.train_round(0.0)
+    assert wins() > untrained + 60
 
 
 @pytest.mark.parametrize("options", [{"moves": "table"}, {"thoughtful": True}])
