@@ -16,18 +16,6 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.S | re.M)
 
 
-@pytest.mark.parametrize(
-    ("page", "printed"),
-    [
-        ("environments.md", r"won [1-9]\d* of 1000\nrandom play wins"),
-        ("formats.md", r"t2: \?\? \|"),
-    ],
-)
-def test_the_examples_run(page, printed, capsys):
-    exec("\n".join(blocks(page, "python")), {})
-    assert re.search(printed, capsys.readouterr().out)
-
-
 def test_the_sample_position_and_record_are_read():
     (position,), (record,) = blocks("formats.md", "text"), blocks("formats.md", "json")
     assert read_game(position).has_unknown_cards

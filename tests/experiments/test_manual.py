@@ -13,11 +13,25 @@ from solitaire_experiments.training import read_settings
 from solitaire_experiments.training.settings import Settings
 
 ROOT = Path(__file__).parents[2]
-SMALLER = {r"--deals \d+": "--deals 10 --workers 1", r"--minutes \d+": "--steps 1", "200_000": "1"}
+SMALLER = {
+    r"--deals \d+": "--deals 10 --workers 1",
+    r"--minutes \d+": "--steps 1",
+    r"\b[23]00_000\b": "1",
+}
+TUTORIAL = "docs/tutorial.md"
+PRINTED = {
+    "README.md": r"0\.\d+ \(0\.",
+    "docs/environments.md": r"won [1-9]\d* of 1000\nrandom play wins",
+    "docs/evaluation.md": "win.rate",
+    "docs/formats.md": r"t2: \?\? \|",
+    "docs/hints.md": " policy ",
+    "docs/solver.md": r"^(un)?winnable \d+ \d+",
+    "docs/training.md": "win.rate",
+}
 
 
 def blocks(page):
-    text = (ROOT / "docs" / page).read_text()
+    text = (ROOT / page).read_text()
     for budget, smaller in SMALLER.items():
         text = re.sub(budget, smaller, text)
     return re.findall(r"^```(\w+)\n(.*?)^```", text.replace("\\\n", ""), re.DOTALL | re.MULTILINE)
@@ -25,7 +39,7 @@ def blocks(page):
 
 def test_the_tutorial(solitaire, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    for language, code in blocks("tutorial.md"):
+    for language, code in blocks(TUTORIAL):
         if named := re.match(r"# (\w+\.py)\n", code):
             Path(named[1]).write_text(code)
         elif language == "python":
@@ -45,15 +59,28 @@ def test_the_tutorial(solitaire, monkeypatch):
     assert (in_memory.outcomes, in_memory.illegal_actions) == (results[0].outcomes, 0)
 
 
-@pytest.mark.parametrize("page", ["evaluation.md", "training.md"])
-def test_the_manual(solitaire, capsys, page):
+def pages_with_python():
+    paths = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    pages = [path.relative_to(ROOT).as_posix() for path in paths]
+    return [page for page in pages if page != TUTORIAL and "python" in dict(blocks(page))]
+
+
+@pytest.mark.parametrize("page", pages_with_python())
+def test_the_python_on_every_page(solitaire, capsys, page):
+    """A page's blocks run in order and share their names, as in a reader's session."""
+    names = {}
     for language, code in blocks(page):
         if language == "python":
-            exec(code, {})
-        elif language == "toml":
-            Path("mine.toml").write_text(code)
-            assert Settings.checked(read_settings("mine.toml")).curriculum
-    assert re.search("win.rate", capsys.readouterr().out)
+            exec(compile(code, page, "exec"), names)
+        elif code.startswith("solitaire export"):  # The code after it reads what it writes.
+            outcome = solitaire(*shlex.split(code.splitlines()[0])[1:])
+            assert outcome.status == 0, outcome.err
+    assert re.search(PRINTED.get(page, ""), capsys.readouterr().out)
+
+
+def test_the_sample_settings(tmp_path):
+    (tmp_path / "mine.toml").write_text(dict(blocks("docs/training.md"))["toml"])
+    assert Settings.checked(read_settings(tmp_path / "mine.toml")).curriculum
 
 
 def test_the_monte_carlo_player_beats_chance():
