@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from solitaire_env.deals import check_deal_number
+from solitaire_env.deals import DEAL_LIMIT
 from solitaire_env.errors import SolitaireError, quoted, unknown
 from solitaire_env.files import MAX_TEXT_LENGTH, open_text
 from solitaire_env.game import Game
@@ -113,11 +113,13 @@ def _read_text(text: str, name: str | None, default: str | None) -> Record:
 def _read_json(text: str, name: str | None, default: str | None) -> Record:
     if "position" not in (record := parse_json(text)) and foreign_format(text):
         return _read_text(text, name, default)
-    game = _replayed(record, name, default)
-    try:
-        return Record(game, check_deal_number(record.get("number")))
-    except SolitaireError:  # Then it is one of the user's own keys.
-        return Record(game)
+    return Record(_replayed(record, name, default), _deal_number(record.get("number")))
+
+
+def _deal_number(value: object) -> int | None:
+    """Tables may write 7 as 7.0 or "7". What is no deal number is the user's own, and ignored."""
+    digits = re.fullmatch(r"([0-9]{1,16})(\.0)?", str(value).strip())
+    return int(digits[1]) if digits and int(digits[1]) < DEAL_LIMIT else None
 
 
 def _replayed(record: object, name: str | None, default: str | None) -> Game:

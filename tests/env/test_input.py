@@ -165,6 +165,12 @@ def test_a_default_game_serves_only_a_text_that_names_none(wrap):
         assert read_record(wrap(text), default="klondike-turn1").game.name == name
 
 
+def test_a_record_s_number_is_kept_if_it_is_a_deal_number():
+    written = [7, 7.0, "7", 7.5, -7, True, None, "mine", [7], 2**53]
+    numbers = [read_record(json.dumps(RECORD | {"number": each})).number for each in written]
+    assert numbers == [7] * 3 + [None] * 7
+
+
 def test_undo_retraces_a_long_game_in_linear_work(monkeypatch):
     game, rng, states = Game.deal(TURN3, 7), random.Random(0), []
 
