@@ -14,7 +14,7 @@ from solitaire_env.options import STEP_LIMIT
 from solitaire_env.registry import GAMES, VARIANTS
 from solitaire_env.simulator import Simulator
 from solitaire_env.vector import SolitaireVectorEnv
-from solitaire_env.wrappers import DictObservation
+from solitaire_env.wrappers import DictObservation, VectorDictObservation
 
 __all__ = [
     "GAMES",
@@ -28,6 +28,7 @@ __all__ = [
     "SolitaireEnv",
     "SolitaireError",
     "SolitaireVectorEnv",
+    "VectorDictObservation",
 ]
 
 for _variant in VARIANTS.values():

@@ -15,7 +15,7 @@ from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError
 from solitaire_env.game import Game
 from solitaire_env.jit import Array, unchecked
 from solitaire_env.moves import Move
-from solitaire_env.options import RENDER_MODES, DealPool, Options, spaces_of
+from solitaire_env.options import RENDER_MODES, DealPool, Options, checked_generator, spaces_of
 from solitaire_env.rng import new_generator
 from solitaire_env.simulator import Simulator
 from solitaire_env.stepping import ENDED, ILLEGAL, NO_DEAL, WON, step_one
@@ -67,6 +67,16 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
         if self.render_mode == "human":
             self.render()
         return observation, {"action_mask": self._mask.copy()}
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Setting this seeds the deals that are drawn from then on."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed = checked_generator(value), -1
+        self._generator = None
 
     def _requested_game(self, options: dict[str, Any]) -> tuple[int, Array | None]:
         if not options:

@@ -77,6 +77,12 @@ class DealPool:
         self._games_until_warning -= count
 
 
+def checked_generator(value: object) -> np.random.Generator:
+    if not isinstance(value, np.random.Generator):
+        raise SolitaireError(f"np_random is a numpy.random.Generator, not {quoted(value)}")
+    return value
+
+
 def _checked_deals(deals: object) -> Array:
     if isinstance(deals, str | bytes) or not isinstance(deals, Iterable):
         raise SolitaireError(f"deals is a list of deal numbers, not {quoted(deals)}")

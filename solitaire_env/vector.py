@@ -25,7 +25,14 @@ from solitaire_env.batch import (
 )
 from solitaire_env.errors import SolitaireError, quoted, unknown
 from solitaire_env.jit import Array, unchecked
-from solitaire_env.options import RENDER_MODES, STEP_LIMIT, DealPool, Options, spaces_of
+from solitaire_env.options import (
+    RENDER_MODES,
+    STEP_LIMIT,
+    DealPool,
+    Options,
+    checked_generator,
+    spaces_of,
+)
 from solitaire_env.rng import new_generator
 from solitaire_env.simulator import Simulator, check_batch_size, check_legal
 from solitaire_env.stepping import NO_DEAL
@@ -92,6 +99,16 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
             turns=np.zeros(self.num_envs, np.int64),
         )
         self._seed(secrets.randbits(63), np.ones(self.num_envs, np.bool_))
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Setting this seeds the deals that are drawn from then on."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed = checked_generator(value), -1
+        self._seed(int(value.integers(2**63)), np.ones(self.num_envs, np.bool_))
 
     def _seed(self, seed: int | Sequence[int | None], chosen: Array) -> None:
         generators = self._batch.generators
@@ -254,7 +271,10 @@ def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
 
 
 def _step_limit(steps: int | None) -> int:
-    if steps is None or steps == -1:  # Gymnasium's two ways to say "no limit".
+    """As in `gymnasium.make`, None is the registered limit and -1 is no limit."""
+    if steps is None:
+        return STEP_LIMIT
+    if steps == -1:
         return 2**62
     if not isinstance(steps, int | np.integer) or steps < 1:
         raise SolitaireError(f"max_episode_steps is a positive whole number, not {quoted(steps)}")

@@ -180,3 +180,25 @@ def test_resets_that_are_needed():
     envs.step([0])
     with pytest.raises(gymnasium.error.ResetNeeded):
         envs.step([0])
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+@pytest.mark.parametrize(("limit", "expected"), [(None, [1000]), (-1, [])])
+def test_the_step_limit_reads_as_in_gymnasium(mode, limit, expected):
+    envs = gymnasium.make_vec(TURN3, 1, mode, max_episode_steps=limit)
+    illegal = envs.reset(seed=0)[1]["action_mask"].argmin(axis=1)
+    assert [step for step in range(1, 1002) if envs.step(illegal)[3][0]] == expected
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_setting_np_random_seeds_the_deals(make):
+    env = make(TURN3)
+    env.reset(seed=0)
+
+    def first_deal(seed):
+        env.np_random = np.random.default_rng(seed)
+        return env.reset()[0].tobytes()
+
+    assert first_deal(1) == first_deal(1) != first_deal(2)
+    with pytest.raises(SolitaireError, match="np_random is a"):
+        env.np_random = 7
