@@ -5,6 +5,7 @@ from solitaire_agents.hints import Hint, best_place, hint, warm_up
 from solitaire_agents.loading import AGENT_NAMES, load_agent
 from solitaire_agents.policy_file import PolicyError
 from solitaire_agents.solver import Solution, solve
+from solitaire_agents.stateful import StatefulPolicy
 
 __all__ = [
     "AGENT_NAMES",
@@ -15,6 +16,7 @@ __all__ = [
     "Policy",
     "PolicyError",
     "Solution",
+    "StatefulPolicy",
     "best_place",
     "hint",
     "load_agent",

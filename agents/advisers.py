@@ -8,8 +8,9 @@ import numpy as np
 
 from solitaire_agents.agent import Agent, Line, Planner, Policy, follow_to_progress
 from solitaire_agents.budget import Budget, Cutoff, check_cutoff
-from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_path
+from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_files
 from solitaire_agents.policy_file import PolicyError
+from solitaire_agents.stateful import NEEDS_HISTORY, StatefulPolicy
 from solitaire_agents.toolkits import TOOLKITS
 from solitaire_env import Game, SolitaireError
 from solitaire_env.errors import quoted
@@ -28,6 +29,8 @@ class Advice(NamedTuple):
 
 class Adviser:
     def __init__(self, game: str, agent: Agent | None, fallback: str | None = None) -> None:
+        if isinstance(agent, StatefulPolicy):
+            agent, fallback = None, NEEDS_HISTORY
         self._game, self._agent, self._fallback = game, agent, fallback
         # Advice depends on the view alone, so remembering it changes nothing but the time taken.
         self._remembered = lru_cache(maxsize=512)(self._advise)
@@ -82,13 +85,13 @@ def adviser_for(game: str, policy: str | Path | Agent | None) -> Adviser:
     return _loaded_adviser(game, policy, None if policy in AGENT_NAMES else _stamp(game, policy))
 
 
-def _stamp(game: str, policy: str | Path) -> tuple[int, int, int] | None:
+def _stamp(game: str, policy: str | Path) -> object:
     """What changes when a policy file is replaced, as it is during training."""
     try:
-        status = policy_path(game, policy).stat()
+        statuses = [path.stat() for path in policy_files(game, policy)]
     except (OSError, ValueError):
         return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    return tuple((status.st_ino, status.st_mtime_ns, status.st_size) for status in statuses)
 
 
 @lru_cache(maxsize=32)

@@ -1,5 +1,6 @@
 """Agents by name or from a file."""
 
+import os
 import sys
 import warnings
 from pathlib import Path
@@ -32,6 +33,7 @@ def load_agent(
 
     `moves` and `thoughtful` are the environment's options. By default a policy gets the moves
     that it was trained with. An SB3 checkpoint is a pickle, which runs code as it loads.
+    `model.zip+statistics.pkl` names one with the file that its `VecNormalize` saved.
     """
     simulator = Simulator(game, moves or "direct", thoughtful)
     toolkit = TOOLKITS[simulator.game]
@@ -40,12 +42,11 @@ def load_agent(
     if name_or_path == "heuristic":
         _warn_of_blindness(name_or_path, thoughtful)
         return toolkit.heuristic()
-    path = policy_path(simulator.game, name_or_path)
+    path, *statistics = policy_files(simulator.game, name_or_path)
     if _is_zip(path):
-        with training_extra(f"the SB3 checkpoint {path}"):
-            from solitaire_agents.sb3.checkpoint import load_checkpoint
-        print(f"solitaire: loading {path}, a pickle that can run code", file=sys.stderr)
-        return load_checkpoint(path, simulator, any_moves=moves is None)
+        return _load_checkpoint(path, next(iter(statistics), None), simulator, moves is None)
+    if statistics:
+        raise PolicyError(f"{path} is no SB3 checkpoint, so it takes no VecNormalize statistics")
     kind, network, note = read_policy(path, simulator)
     _warn_of_blindness(name_or_path, thoughtful and not note.get("thoughtful"))
     if name_or_path == "search":
@@ -57,10 +58,29 @@ def load_agent(
     return ScorerPolicy(Simulator(game, note["moves"], thoughtful), network, seed)
 
 
+def _load_checkpoint(
+    path: Path, statistics: Path | None, simulator: Simulator, any_moves: bool
+) -> Planner:
+    with training_extra(f"the SB3 checkpoint {path}"):
+        from solitaire_agents.sb3.adapter import adapt
+        from solitaire_agents.sb3.models import model_in_zip
+    for file in filter(None, (path, statistics)):
+        print(f"solitaire: loading {file}, a pickle that can run code", file=sys.stderr)
+    return adapt(model_in_zip(path, statistics), simulator, any_moves)
+
+
 def _warn_of_blindness(agent: str | Path, is_shown_cards: bool) -> None:
     if is_shown_cards:
         message = f"{agent} was not made to use face-down cards, so it is no thoughtful baseline"
         warnings.warn(message, stacklevel=3)
+
+
+def policy_files(game: str, name_or_path: str | Path) -> list[Path]:
+    """The policy's file, then that of its `VecNormalize` statistics if they are named."""
+    model, joint, statistics = str(name_or_path).rpartition(".zip+")
+    if joint and not os.path.exists(name_or_path):  # noqa: PTH110 (Path's raises on long names)
+        return [Path(f"{model}.zip"), Path(statistics)]
+    return [policy_path(game, name_or_path)]
 
 
 def policy_path(game: str, name_or_path: str | Path) -> Path:

@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import FlattenExtractor
 from torch import Tensor, nn
 
 from solitaire_agents.card_scorer import describe_actions, describe_states, views_of
@@ -43,23 +44,69 @@ class _ActorCritic(nn.Module):
         self.critic = _SparseNetwork(toolkit.value_rows, _CRITIC_WIDTH, head_scale=0.02)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        return self.forward_actor(observations), self.forward_critic(observations)
+        seen = observations.cpu().numpy()
+        views = self._views(seen)
+        return self._logits(views, seen), self._values(views)
 
     def forward_actor(self, observations: Tensor) -> Tensor:
         seen = observations.cpu().numpy()
-        legal = describe_actions(self._simulator, views_of(self._simulator, seen), seen)
+        return self._logits(self._views(seen), seen)
+
+    def forward_critic(self, observations: Tensor) -> Tensor:
+        return self._values(self._views(observations.cpu().numpy()))
+
+    def _views(self, seen: Array) -> Array:
+        simulator = self._simulator
+        try:
+            return views_of(simulator, seen)
+        except SolitaireError:
+            raise SolitaireError(
+                f"this CardPolicy reads the unchanged observations of {simulator.game} with "
+                f"{simulator.moves} moves, and got others: it cannot move to another game, "
+                "and a VecNormalize needs norm_obs=False"
+            ) from None
+
+    def _logits(self, views: Array, seen: Array) -> Tensor:
+        legal = describe_actions(self._simulator, views, seen)
         ratings = self.actor(legal.features)  # Only legal actions are rated, and they are few.
         logits = ratings.new_full((len(seen), self._simulator.action_count), _ILLEGAL_LOGIT)
         where = torch.as_tensor(legal.games), torch.as_tensor(legal.actions)
         return logits.index_put(where, ratings)  # type: ignore[no-any-return]
 
-    def forward_critic(self, observations: Tensor) -> Tensor:
-        views = views_of(self._simulator, observations.cpu().numpy())
+    def _values(self, views: Array) -> Tensor:
         return self.critic(*describe_states(self._simulator, views))[:, None]  # type: ignore[no-any-return]
 
 
 class CardPolicy(MaskableActorCriticPolicy):
     """Use it as `MaskablePPO(CardPolicy, env)`, on any of the games with its flat observation."""
+
+    _unusable_options: tuple[str, ...] = ()
+
+    def __init__(
+        self,
+        observation_space: Any,
+        action_space: Any,
+        lr_schedule: Any,
+        net_arch: Any = None,
+        *arguments: Any,
+        **options: Any,
+    ) -> None:
+        super().__init__(
+            observation_space, action_space, lr_schedule, net_arch, *arguments, **options
+        )
+        # The actor and the critic share no weights either way. This only picks SB3's code path.
+        self.share_features_extractor = True
+        asked = {
+            "net_arch": net_arch is not None,
+            "activation_fn": self.activation_fn not in (nn.Tanh, nn.ReLU),  # SB3's default; ours.
+            "features_extractor_class": self.features_extractor_class is not FlattenExtractor,
+        }
+        # Refused at the first use and not here, because a saved model that names them must load.
+        self._unusable_options = tuple(name for name, is_given in asked.items() if is_given)
+
+    def load_state_dict(self, *arguments: Any, **options: Any) -> Any:
+        self._unusable_options = ()
+        return super().load_state_dict(*arguments, **options)
 
     def _build(self, lr_schedule: Any) -> None:
         played = getattr(self.observation_space, "played_with", None)
@@ -73,16 +120,19 @@ class CardPolicy(MaskableActorCriticPolicy):
         self.optimizer = self.optimizer_class(self.parameters(), **options)
 
     def extract_features(self, obs: Any, features_extractor: Any = None) -> Any:
+        for name in self._unusable_options:
+            raise SolitaireError(f"CardPolicy has a network of its own, so it takes no {name}")
         return obs
 
     def get_distribution(self, obs: Any, action_masks: Array | None = None) -> Any:
-        distribution = self._get_action_dist_from_latent(self.mlp_extractor.forward_actor(obs))
+        logits = self.mlp_extractor.forward_actor(self.extract_features(obs))
+        distribution = self._get_action_dist_from_latent(logits)
         if action_masks is not None:
             distribution.apply_masking(action_masks)
         return distribution
 
     def predict_values(self, obs: Any) -> Tensor:
-        return self.mlp_extractor.forward_critic(obs)
+        return self.mlp_extractor.forward_critic(self.extract_features(obs))
 
     def actor_network(self) -> Network:
         """The weights that play, in the form that runs without torch."""

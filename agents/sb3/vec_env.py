@@ -9,7 +9,8 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from solitaire_env import SolitaireVectorEnv
+from solitaire_env import SolitaireError, SolitaireVectorEnv
+from solitaire_env.errors import quoted
 from solitaire_env.jit import Array
 
 
@@ -33,6 +34,17 @@ class SolitaireVecEnv(VecEnv):
         self._reset_options()
         self._returns[:], self._lengths[:] = 0, 0
         return observations
+
+    def set_options(self, options: Any = None) -> None:
+        """The batch has one option, `reset_mask`, which concerns all of its games."""
+        rows = [options or {}] if options is None or isinstance(options, dict) else options
+        for name in (name for row in rows for name in row or ()):
+            if name != "reset_mask" or not isinstance(options, dict):
+                raise SolitaireError(
+                    f"SolitaireVecEnv takes no reset option {quoted(name)} for a game: "
+                    "make it with `deals=[...]`, or use SB3's DummyVecEnv"
+                )
+        super().set_options(options)
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
@@ -62,17 +74,32 @@ class SolitaireVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *arguments: Any, indices: VecEnvIndices = None, **keywords: Any
     ) -> Any:
-        """Call a method of the batch, once. `action_masks` gives a row for each of `indices`."""
+        """Call a method of the batch, once. Only those that change nothing serve some games."""
+        if method_name not in ("action_masks", "render", "tensors"):
+            self._check_is_every_game(indices, f"call {method_name}")
         result = getattr(self.batch, method_name)(*arguments, **keywords)
         if method_name == "action_masks":
             return result if indices is None else result[list(self._get_indices(indices))]
+        if method_name == "render":
+            return [result[row] for row in self._get_indices(indices)]
         return [result for _ in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        if attr_name in ("observation_space", "action_space"):
+            attr_name = f"single_{attr_name}"
         return [getattr(self.batch, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        self._check_is_every_game(indices, f"set {attr_name}")
         setattr(self.batch, attr_name, value)
+
+    def _check_is_every_game(self, indices: VecEnvIndices, purpose: str) -> None:
+        games = range(self.num_envs)
+        if {games[index] for index in self._get_indices(indices)} != set(games):
+            raise SolitaireError(
+                f"SolitaireVecEnv is one batch, so it cannot {purpose} for indices={indices} "
+                "alone: leave out `indices`, or use SB3's DummyVecEnv"
+            )
 
     def env_is_wrapped(
         self,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from os.path import exists
 from pathlib import Path
 
-from solitaire_agents.loading import policy_path
+from solitaire_agents.loading import policy_files
 from solitaire_env import GAMES
 from solitaire_experiments.deals import Wanted
 from solitaire_experiments.evaluation.players import AgentLike, is_import_path
@@ -26,7 +26,7 @@ def _agent_files(agent: str | Path) -> Iterator[Path]:
     from solitaire_experiments.training.folder import RunFolder  # Training imports this package.
 
     if not is_import_path(agent):
-        yield from {policy_path(game, agent) for game in GAMES}
+        yield from {path for game in GAMES for path in policy_files(game, agent)}
         yield from RunFolder(agent).files
     elif (module := str(agent).rpartition(":")[0]).endswith(".py"):
         yield Path(module)

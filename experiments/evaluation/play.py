@@ -4,10 +4,12 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from solitaire_agents.agent import Agent, FunctionPolicy, Planner, Policy
+from solitaire_agents.stateful import StatefulPolicy
 from solitaire_env import Game, IllegalMoveError, Move, Simulator, SolitaireError, stepping
 from solitaire_env.errors import quoted
 from solitaire_env.jit import Array
@@ -17,6 +19,9 @@ from solitaire_env.simulator import unchecked_moves
 from solitaire_experiments.evaluation.results import Result
 
 BATCH_SIZE = 250
+
+_Choice = tuple[int, Any]
+"""An action, and what the policy then remembers of that game."""
 
 
 class AgentError(SolitaireError):
@@ -135,16 +140,20 @@ def _play_batch(
     observations = simulator.observe(states)
     masks = simulator.masks(states).astype(np.int8)
     live: list[int] = np.flatnonzero(~simulator.ended(states)).tolist()
+    memories: list[Any] = [None] * len(games)
     failure = None
     for step in range(step_limit):
         if not live:
             break
-        actions, error = _ask_for_actions(policy, observations[live], masks[live] != 0, step)
+        remembered = [memories[row] for row in live]
+        choices, error = _ask_for_choices(
+            policy, observations[live], masks[live] != 0, step, remembered
+        )
         if error:  # The games before the one that failed are still played to their end.
-            failure, played = error, played[: live[len(actions)]]
+            failure, played = error, played[: live[len(choices)]]
         going_on = []
-        for row, action in zip(live, actions, strict=False):
-            state, mask = states[row], masks[row]
+        for row, (action, memory) in zip(live, choices, strict=False):
+            state, mask, memories[row] = states[row], masks[row], memory
             played[row].actions.append(action)
             if mask[action]:
                 moves[row] += unchecked_moves(simulator, state, action)
@@ -163,35 +172,44 @@ def _play_batch(
         raise failure
 
 
-def _ask_for_actions(
-    policy: Policy, observations: Array, masks: Array, step: int
-) -> tuple[list[int], AgentError | None]:
-    """An action for each row or, with the error, for the rows before the first that fails."""
+def _ask_for_choices(
+    policy: Policy, observations: Array, masks: Array, step: int, memories: list[Any]
+) -> tuple[list[_Choice], AgentError | None]:
+    """A choice for each row or, with the error, for the rows before the first that fails."""
     try:
-        return _checked_choice(policy, observations, masks, step), None
+        return _checked_choices(policy, observations, masks, step, memories), None
     except AgentError as error:
         whole_batch = error
     if len(masks) > 1:
-        actions: list[int] = []
-        for observation, mask in zip(observations, masks, strict=True):
+        choices: list[_Choice] = []
+        for observation, mask, memory in zip(observations, masks, memories, strict=True):
             try:
-                actions += _checked_choice(policy, observation[None], mask[None], step)
+                choices += _checked_choices(policy, observation[None], mask[None], step, [memory])
             except AgentError as error:
-                return actions, error
+                return choices, error
     return [], whole_batch
 
 
-def _checked_choice(policy: Policy, observations: Array, masks: Array, step: int) -> list[int]:
+def _checked_choices(
+    policy: Policy, observations: Array, masks: Array, step: int, memories: list[Any]
+) -> list[_Choice]:
     count, action_count = masks.shape
+    steps = np.full(count, step)
     try:
-        chosen = np.ravel(policy.choose(observations, masks, np.full(count, step))).tolist()
+        if isinstance(policy, StatefulPolicy):
+            actions, new_memories = policy.act(observations, masks, steps, memories)
+            memories = list(new_memories)
+        else:
+            actions = policy.choose(observations, masks, steps)
+        chosen = np.ravel(actions).tolist()
     except Exception as error:
         raise AgentError(f"the agent raised {describe_error(error)}") from error
-    if len(chosen) != count:
-        raise AgentError(f"the agent gave {len(chosen)} actions where {count} were due")
+    for kind, given in ("actions", chosen), ("memories", memories):
+        if len(given) != count:
+            raise AgentError(f"the agent gave {len(given)} {kind} where {count} were due")
     for action in chosen:
         if type(action) is not int or not 0 <= action < action_count:
             raise AgentError(
                 f"the agent chose {quoted(action)}, not an action from 0 to {action_count - 1}"
             )
-    return list(chosen)
+    return list(zip(chosen, memories, strict=True))

@@ -21,7 +21,7 @@ import numpy as np
 
 from solitaire_agents import AGENT_NAMES, Agent, Policy, load_agent
 from solitaire_agents.agent import FunctionPolicy
-from solitaire_agents.loading import policy_path
+from solitaire_agents.loading import policy_files
 from solitaire_env import Simulator, SolitaireError
 from solitaire_env.errors import quoted
 from solitaire_env.jit import Array
@@ -107,6 +107,12 @@ def _adapted(thing: Any, simulator: Simulator, offered: dict[str, Any]) -> Agent
             ) from error
     if isinstance(thing, Agent):
         return thing
+    if "stable_baselines3" in sys.modules:  # Otherwise this is none of its models.
+        from solitaire_agents.sb3.adapter import adapt
+        from solitaire_agents.sb3.models import is_model, model_in_memory
+
+        if is_model(thing):
+            return adapt(model_in_memory(thing), simulator)
     if hasattr(thing, "predict"):
         return _Predictor(simulator, thing)
     if callable(thing):
@@ -124,7 +130,7 @@ def _parameters(function: Callable[..., Any]) -> list[str]:
 
 
 class _Predictor(Policy):
-    """A Stable-Baselines3 model that is already in memory."""
+    """Any other object with the `predict` of Stable-Baselines3. It gets the raw observations."""
 
     def __init__(self, simulator: Simulator, model: Any) -> None:
         super().__init__(simulator)
@@ -146,14 +152,15 @@ class Player:
     def __init__(self, given: AgentLike, simulator: Simulator, seed: int) -> None:
         self.simulator, self.seed, self._given = simulator, seed, given
         self._agent: Agent | None = resolve_agent(given, simulator, seed)
-        self._file: tuple[str, bytes] | None = None
+        self._files: list[bytes] = []
         if isinstance(given, str | Path) and given not in AGENT_NAMES and not is_import_path(given):
-            path = policy_path(simulator.game, given)
-            self._file = path.name, path.read_bytes()
+            self._files = [path.read_bytes() for path in policy_files(simulator.game, given)]
+        elif hasattr(given, "predict") and not inspect.isclass(given):
+            self._given = self._agent  # A model's environment may be one that cannot be pickled.
 
     @property
     def sha256(self) -> str | None:
-        return hashlib.sha256(self._file[1]).hexdigest() if self._file else None
+        return hashlib.sha256(b"".join(self._files)).hexdigest() if self._files else None
 
     @property
     def agent(self) -> Agent:
@@ -164,12 +171,15 @@ class Player:
     def _load_again(self) -> Agent:
         # Whatever there is to say about this agent was said when it was first loaded.
         with warnings.catch_warnings(action="ignore"):
-            if self._file is None:
+            if not self._files:
                 return resolve_agent(self._given, self.simulator, self.seed)
             with tempfile.TemporaryDirectory() as folder, redirect_stderr(io.StringIO()):
-                path = Path(folder, self._file[0])
-                path.write_bytes(self._file[1])
-                return resolve_agent(path, self.simulator, self.seed)
+                # A policy is known by its content, and only a zip can have a second file.
+                paths = [Path(folder, name) for name in ("policy.zip", "statistics.pkl")]
+                paths = paths[: len(self._files)]
+                for path, content in zip(paths, self._files, strict=True):
+                    path.write_bytes(content)
+                return resolve_agent("+".join(map(str, paths)), self.simulator, self.seed)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_agent": None}

@@ -1,0 +1,120 @@
+"""The one adapter that plays an SB3 model, from memory or from a zip, as it was trained."""
+
+import inspect
+import threading
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from solitaire_agents.agent import Policy, checked_batch
+from solitaire_agents.policy_file import PolicyError
+from solitaire_agents.sb3.inputs import FLAT, Inputs, parts_of
+from solitaire_agents.sb3.models import Model
+from solitaire_agents.sb3.origin import trained_with
+from solitaire_agents.stateful import StatefulPolicy
+from solitaire_env import Simulator, SolitaireError
+from solitaire_env.jit import Array
+
+_PREDICTING = threading.RLock()  # An SB3 policy keeps its last distribution on itself.
+
+
+class Sb3Policy(Policy):
+    """Takes the model's likeliest action. One that cannot mask may well choose illegal ones."""
+
+    def __init__(self, simulator: Simulator, predictor: Any, inputs: Inputs) -> None:
+        super().__init__(simulator)
+        self._predictor, self._inputs = predictor, inputs
+        self._takes_masks = "action_masks" in inspect.signature(predictor.predict).parameters
+
+    def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
+        observations, masks, _ = checked_batch(self.simulator, observations, masks, steps)
+        given, _ = self._inputs(observations, masks, ())
+        return self._predict(given, masks)[0]
+
+    def _predict(self, given: Any, masks: Array, **options: Any) -> tuple[Array, Any]:
+        if self._takes_masks:
+            options["action_masks"] = masks
+        with _PREDICTING:
+            actions, state = self._predictor.predict(given, deterministic=True, **options)
+        return np.asarray(actions), state
+
+
+class StatefulSb3Policy(StatefulPolicy, Sb3Policy):
+    """A game's memory is its frame stack and its LSTM state, either of which may be None."""
+
+    def act(
+        self, observations: Array, masks: Array, steps: Array, memories: Sequence[Any]
+    ) -> tuple[Array, Sequence[Any]]:
+        observations, masks, _ = checked_batch(self.simulator, observations, masks, steps)
+        if not len(memories) == len(observations) > 0:
+            raise SolitaireError("a step needs one or more observations, and a memory for each")
+        stacks, states = zip(*(memory or (None, None) for memory in memories), strict=True)
+        given, new_stacks = self._inputs(observations, masks, stacks)
+        shape = _lstm_shape(self._predictor)
+        if shape is None:
+            return self._predict(given, masks)[0], [(stack, None) for stack in new_stacks]
+        # The axes are: hidden or cell, layer, game, unit.
+        blank = np.zeros((2, *shape), np.float32)
+        joined = np.concatenate([blank if state is None else state for state in states], axis=2)
+        starts = np.array([state is None for state in states])
+        actions, after = self._predict(given, masks, state=tuple(joined), episode_start=starts)
+        new_states = np.split(np.array(after), len(states), axis=2)
+        return actions, list(zip(new_stacks, new_states, strict=True))
+
+
+def _lstm_shape(predictor: Any) -> tuple[int, ...] | None:
+    return getattr(getattr(predictor, "policy", predictor), "lstm_hidden_state_shape", None)
+
+
+def adapt(model: Model, simulator: Simulator, any_moves: bool = False) -> Policy:
+    """The policy that plays `model`, or a `PolicyError` that says why none can.
+
+    With `any_moves` it plays the moves that the model was trained with, not the simulator's.
+    """
+    origins = trained_with(model)
+    games = dict.fromkeys(origin.game for origin in origins)
+    if simulator.game not in games:
+        raise PolicyError(
+            f"{model.name} is a policy for another game: {' or '.join(games)}, not {simulator.game}"
+        )
+    origins = [origin for origin in origins if origin.game == simulator.game]
+    if all(origin.moves != simulator.moves for origin in origins):
+        if not any_moves:
+            raise PolicyError(
+                f"{model.name} was trained with {origins[0].moves} moves, "
+                f"not {simulator.moves} moves"
+            )
+        simulator = Simulator(simulator.game, origins[0].moves, simulator.thoughtful)
+    if all(origin.thoughtful != simulator.thoughtful for origin in origins):
+        trained = not simulator.thoughtful
+        message = f"{model.name} was trained with thoughtful={trained}, and plays with the opposite"
+        warnings.warn(message, stacklevel=3)
+
+    box = parts_of(model.observation_space)[FLAT]
+    frames = box.shape[0] // simulator.observation_size
+    _check_normaliser(model, simulator, box)
+    as_dict = isinstance(model.observation_space, spaces.Dict)
+    inputs = Inputs(as_dict, frames, box.dtype, model.normaliser)
+    remembers = frames > 1 or _lstm_shape(model.predictor) is not None
+    return (StatefulSb3Policy if remembers else Sb3Policy)(simulator, model.predictor, inputs)
+
+
+def _check_normaliser(model: Model, simulator: Simulator, box: spaces.Box) -> None:
+    if model.normaliser is None:
+        return
+    space = model.normaliser.space
+    game = getattr(space, "played_with", {}).get("game", simulator.game)
+    if game != simulator.game:
+        subject = game
+    elif space.shape not in ((simulator.observation_size,), box.shape):
+        subject = f"observations of shape {space.shape}"
+    elif model.normaliser.names - parts_of(model.observation_space).keys():
+        subject = "the dict form"
+    else:
+        return
+    raise PolicyError(
+        f"the VecNormalize statistics are not those of {model.name}, but of {subject}"
+    )
