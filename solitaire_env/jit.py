@@ -14,6 +14,7 @@ from numba.extending import intrinsic, overload, register_jitable
 from numpy.typing import NDArray
 
 from solitaire_env.jit_cache import KernelCache
+from solitaire_env.jit_pipeline import KernelCompiler, PartCompiler
 from solitaire_env.jit_sources import IMPLEMENTATIONS, has_source, note_source
 
 Array = NDArray[Any]
@@ -28,10 +29,13 @@ _OPTIONS = {
 }
 
 
+_PART_OPTIONS = _OPTIONS | {"pipeline_class": PartCompiler}
+
+
 def jit(function: Function) -> Function:
     """Compile a kernel that Python calls. It is cached on disk and releases the GIL."""
     note_source(function)
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     if has_source(function.__module__):
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -48,13 +52,13 @@ def unchecked(function: Function, *example: Any) -> Function:
 def kernel(function: Function) -> Function:
     """Mark a function that kernels call. Called from Python, it runs as plain Python."""
     note_source(function)
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**_PART_OPTIONS)(function))
 
 
 def inline(function: Function) -> Function:
     """Mark a `kernel` that is small and hot enough to be copied into its callers."""
     note_source(function)
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_PART_OPTIONS)(function))
 
 
 def operation(declaration: Function) -> Function:
@@ -68,7 +72,7 @@ def operation(declaration: Function) -> Function:
     def choose(*argument_types: Any) -> Callable[..., Any]:
         return implementations[argument_types[0].instance_class]
 
-    overload(declaration, jit_options=_OPTIONS, strict=False)(choose)
+    overload(declaration, jit_options=_PART_OPTIONS, strict=False)(choose)
     return declaration
 
 
