@@ -1,9 +1,9 @@
 """Players, solvers and hints for `solitaire_env`. Only `solitaire_agents.sb3` needs torch."""
 
 from solitaire_agents.agent import Agent, Line, Planner, Policy
-from solitaire_agents.hints import Hint, best_place, hint, warm_up
+from solitaire_agents.hints.hint import Hint, best_place, hint, warm_up
 from solitaire_agents.loading import AGENT_NAMES, load_agent
-from solitaire_agents.policy_file import PolicyError
+from solitaire_agents.models.policy_file import PolicyError
 from solitaire_agents.solver import Solution, solve
 from solitaire_agents.stateful import StatefulPolicy
 

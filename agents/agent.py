@@ -1,15 +1,13 @@
 """The one interface through which evaluation, hints and the card table use a player."""
 
-import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from solitaire_env import Game, IllegalMoveError, Move, Simulator, SolitaireError
-from solitaire_env.checks import as_array, checked_rows
-from solitaire_env.jit import Array
+from solitaire_env import Game, IllegalMoveError, Move, Simulator
+from solitaire_env.compiler import Array
 
 _MOST_STEPS_TO_PROGRESS = 100
 
@@ -51,7 +49,7 @@ class Policy(Planner):
     def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
         """An action for each row, which must not depend on the other rows.
 
-        `steps` counts each game's actions so far. A policy that draws lots mixes it into its
+        `steps` counts each game's actions so far. A policy that samples mixes it into its
         seed, or it would repeat itself whenever a position does.
         """
 
@@ -85,54 +83,3 @@ def follow_to_progress(
         if not moves:
             break
     return []
-
-
-class FunctionPolicy(Policy):
-    """A function from one observation and its mask to an action."""
-
-    def __init__(self, simulator: Simulator, function: Callable[[Array, Array], int]) -> None:
-        super().__init__(simulator)
-        self._function = function
-
-    def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
-        return np.array(list(map(self._function, observations, masks)))
-
-
-class RandomPolicy(Policy):
-    """Any legal action, each as likely as the next."""
-
-    def __init__(self, simulator: Simulator, seed: int = 0) -> None:
-        super().__init__(simulator)
-        self._seed = seed
-
-    def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
-        observations, masks, steps = checked_batch(self.simulator, observations, masks, steps)
-        return pick(masks, lots(observations, steps, self._seed))
-
-
-def checked_batch(
-    simulator: Simulator, observations: object, masks: object, steps: object
-) -> tuple[Array, Array, Array]:
-    """The arguments of `Policy.choose`, as arrays whose shapes agree."""
-    seen = checked_rows(observations, simulator.observation_size, "the observations")
-    legal = checked_rows(masks, simulator.action_count, "the masks") != 0
-    counts = as_array(steps, "the steps")
-    if counts.shape != (len(seen),) or counts.dtype.kind not in "iuf" or len(legal) != len(seen):
-        raise SolitaireError(f"each of the {len(seen)} observations needs a mask and a step count")
-    return seen, legal, counts
-
-
-def lots(observations: Array, steps: Array, seed: int) -> Array:
-    """A number from 0 up to 1 for each row, fixed by the seed and by what the player sees."""
-    bits = np.array([zlib.crc32(row.tobytes()) for row in observations], np.uint64)
-    bits |= steps.astype(np.uint64) << np.uint64(32)
-    for salt in seed % 2**64, 1, 2:
-        bits = (bits + np.uint64(salt)) * np.uint64(0x9E3779B97F4A7C15)
-        bits ^= bits >> np.uint64(32)
-    return np.asarray((bits >> np.uint64(11)) / 2**53)
-
-
-def pick(weights: Array, drawn: Array) -> Array:
-    """For each row, the index on which its lot falls when each is as wide as its weight."""
-    edges = np.cumsum(weights, axis=1, dtype=np.float64)
-    return np.asarray(np.argmax(edges > drawn[:, None] * edges[:, -1:], axis=1))

@@ -1,7 +1,7 @@
 """Grading a deal for the catalogue. No clock is involved, so every machine agrees."""
 
-from solitaire_agents.budget import Budget
-from solitaire_agents.toolkits import TOOLKITS
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.search.budget import Budget
 from solitaire_env import Game
 from solitaire_env.catalogue import Grade
 

@@ -5,15 +5,16 @@ import sys
 import warnings
 from pathlib import Path
 
-from solitaire_agents.agent import Planner, RandomPolicy
-from solitaire_agents.card_scorer import ScorerPolicy
-from solitaire_agents.policy_file import (
+from solitaire_agents.agent import Planner
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.models.policy_file import (
     MAX_POLICY_BYTES,
     PolicyError,
     read_policy,
     training_extra,
 )
-from solitaire_agents.toolkits import TOOLKITS
+from solitaire_agents.players.card_scorer import ScorerPolicy
+from solitaire_agents.players.policies import RandomPolicy
 from solitaire_env import Simulator
 from solitaire_env.errors import quoted
 
@@ -47,15 +48,15 @@ def load_agent(
         return _load_checkpoint(path, next(iter(statistics), None), simulator, moves is None)
     if statistics:
         raise PolicyError(f"{path} is no SB3 checkpoint, so it takes no VecNormalize statistics")
-    kind, network, note = read_policy(path, simulator)
-    _warn_of_blindness(name_or_path, thoughtful and not note.get("thoughtful"))
+    kind, network, metadata = read_policy(path, simulator)
+    _warn_of_blindness(name_or_path, thoughtful and not metadata.get("thoughtful"))
     if name_or_path == "search":
         return toolkit.search_player(network, seed)
     if kind == "value":
         return toolkit.value_player(network)
-    if moves not in (None, note["moves"]):
-        raise PolicyError(f"{path} was trained with {note['moves']} moves, not {moves} moves")
-    return ScorerPolicy(Simulator(game, note["moves"], thoughtful), network, seed)
+    if moves not in (None, metadata["moves"]):
+        raise PolicyError(f"{path} was trained with {metadata['moves']} moves, not {moves} moves")
+    return ScorerPolicy(Simulator(game, metadata["moves"], thoughtful), network, seed)
 
 
 def _load_checkpoint(

@@ -6,10 +6,10 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
-from solitaire_agents.budget import Budget, Cutoff, Finding, OutOfTime, Verdict
-from solitaire_agents.toolkits import TOOLKITS
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.search.budget import Budget, Cutoff, Finding, OutOfTime, Verdict
 from solitaire_env import Game, Move, SolitaireError
-from solitaire_env.deals import FIRST_TRAINING_DEAL
+from solitaire_env.core.deals import FIRST_TRAINING_DEAL
 from solitaire_env.game import check_is_game
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from solitaire_agents.agent import Line, Policy
-from solitaire_agents.policy_file import PolicyError
-from solitaire_env.jit import Array
+from solitaire_agents.models.policy_file import PolicyError
+from solitaire_env.compiler import Array
 
 NEEDS_HISTORY = "the policy remembers a game's earlier steps, so it plays only whole games"
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from solitaire_agents import hint
-from solitaire_agents.budget import Budget
+from solitaire_agents.games.klondike.depth_first import DIRECT, DepthFirstSearch
+from solitaire_agents.games.nationale.best_first import BestFirstSearch
+from solitaire_agents.games.nationale.scores import Habits
 from solitaire_agents.grading import POSITION_BUDGET
-from solitaire_agents.klondike.depth_first import DIRECT, DepthFirstSearch
 from solitaire_agents.loading import policy_path
-from solitaire_agents.nationale.best_first import BestFirstSearch
-from solitaire_agents.nationale.scores import Habits
-from solitaire_agents.policy_file import read_policy
+from solitaire_agents.models.policy_file import read_policy
+from solitaire_agents.search.budget import Budget
 from solitaire_env import Catalogue, Game, Simulator
 from solitaire_env.catalogue import DIFFICULTIES, Grade
 from solitaire_experiments.evaluation import evaluate

@@ -5,16 +5,17 @@ Importing this package registers the environment ids.
 
 import gymnasium
 
+from solitaire_env import old_names
 from solitaire_env.catalogue import Catalogue
-from solitaire_env.env import SolitaireEnv
+from solitaire_env.core.moves import Move
+from solitaire_env.envs.options import STEP_LIMIT
+from solitaire_env.envs.single import SolitaireEnv
+from solitaire_env.envs.vector import SolitaireVectorEnv
+from solitaire_env.envs.wrappers import DictObservation, VectorDictObservation
 from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError
 from solitaire_env.game import Game
-from solitaire_env.moves import Move
-from solitaire_env.options import STEP_LIMIT
-from solitaire_env.registry import GAMES, VARIANTS
+from solitaire_env.games.registry import GAMES, VARIANTS
 from solitaire_env.simulator import Simulator
-from solitaire_env.vector import SolitaireVectorEnv
-from solitaire_env.wrappers import DictObservation, VectorDictObservation
 
 __all__ = [
     "GAMES",
@@ -31,6 +32,7 @@ __all__ = [
     "VectorDictObservation",
 ]
 
+old_names.install()
 for _variant in VARIANTS.values():
     gymnasium.register(
         _variant.env_id,

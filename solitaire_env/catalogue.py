@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import io
 import zipfile
 import zlib
@@ -13,11 +14,11 @@ from pathlib import Path
 import numpy as np
 
 from solitaire_env.checks import as_array
-from solitaire_env.deals import DEAL_LIMIT, SPLITS
+from solitaire_env.compiler import Array
+from solitaire_env.core.deals import DEAL_LIMIT, SPLITS
 from solitaire_env.errors import SolitaireError, quoted, unknown
-from solitaire_env.files import write_atomically
-from solitaire_env.jit import Array
-from solitaire_env.registry import variant_named
+from solitaire_env.games.registry import variant_named
+from solitaire_env.saving import write_atomically
 
 FORMAT_VERSION = 1
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -95,7 +96,8 @@ def matches(grades: Array, difficulty: str | None) -> Array:
 
 @cache
 def _shipped(game: str) -> Catalogue:
-    return _read(Path(__file__).parent / "catalogues" / f"{game}.npz")
+    """A catalogue lies in its game's folder."""
+    return _read(Path(inspect.getfile(type(variant_named(game)))).with_name(f"{game}.npz"))
 
 
 def _read(path: Path) -> Catalogue:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from solitaire_env import operations, stepping
+from solitaire_env.compiler import Array, jit
+from solitaire_env.core import operations, stepping
+from solitaire_env.core.operations import Rules
 from solitaire_env.errors import PositionError, SolitaireError, quoted
-from solitaire_env.jit import Array, jit
-from solitaire_env.operations import Rules
-from solitaire_env.variant import Variant
+from solitaire_env.games.variant import Variant
 
 
 def as_array(given: object, what: str) -> Array:

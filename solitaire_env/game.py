@@ -7,18 +7,25 @@ from functools import cached_property
 
 import numpy as np
 
-from solitaire_env import operations
-from solitaire_env.cards import UNKNOWN
 from solitaire_env.checks import checked_state
-from solitaire_env.deals import check_deal_number
+from solitaire_env.compiler import Array, jit, local_array, wide
+from solitaire_env.core import operations
+from solitaire_env.core.cards import UNKNOWN
+from solitaire_env.core.deals import check_deal_number
+from solitaire_env.core.moves import (
+    MAX_LEGAL_MOVES,
+    MAX_MOVES,
+    Move,
+    decode,
+    decode_all,
+    encode_all,
+)
+from solitaire_env.core.operations import Rules
+from solitaire_env.core.rng import new_generator
 from solitaire_env.errors import IllegalMoveError, SolitaireError, quoted
-from solitaire_env.jit import Array, jit, local_array, wide
-from solitaire_env.moves import MAX_LEGAL_MOVES, MAX_MOVES, Move, decode, decode_all, encode_all
-from solitaire_env.operations import Rules
-from solitaire_env.positions import read_position, write_foreign, write_position
-from solitaire_env.registry import variant_named
-from solitaire_env.rng import new_generator
-from solitaire_env.variant import Variant
+from solitaire_env.games.positions import read_position, write_foreign, write_position
+from solitaire_env.games.registry import variant_named
+from solitaire_env.games.variant import Variant
 
 _MOVES_BETWEEN_WAYPOINTS = 64
 
@@ -38,7 +45,7 @@ class Game:
         """The game with this deal number. Its stock has yet to be seen."""
         variant = variant_named(name)
         state = np.empty(variant.state_size, np.int8)
-        _deal(variant.rules(), state, new_generator(check_deal_number(number)))
+        operations.deal(variant.rules(), state, new_generator(check_deal_number(number)))
         return cls(variant, state)
 
     @classmethod
@@ -62,7 +69,7 @@ class Game:
 
     @property
     def won(self) -> bool:
-        return _is_won(self._rules, self._state)
+        return operations.is_won(self._rules, self._state)
 
     @property
     def has_unknown_cards(self) -> bool:
@@ -76,12 +83,12 @@ class Game:
     def view(self) -> Array:
         """What the player knows: the state with its unseen cards blanked."""
         view = self._state.copy()
-        _hide_unseen(self._rules, view)
+        operations.hide_unseen(self._rules, view)
         return view
 
     def legal_moves(self) -> list[Move]:
         """Every legal move. A won game has none."""
-        moves = np.empty(MAX_LEGAL_MOVES, np.int16)
+        moves = np.empty(MAX_LEGAL_MOVES, np.int32)
         return decode_all(moves[: _legal_moves(self._rules, self._state, moves)])
 
     def play(self, move: str) -> None:
@@ -130,8 +137,8 @@ class Game:
 
     def look_at_stock(self) -> None:
         """Grant the free first pass through the stock, as if made before the first move."""
-        _look_at_stock(self._rules, self._start)
-        _look_at_stock(self._rules, self._state)
+        operations.look_at_stock(self._rules, self._start)
+        operations.look_at_stock(self._rules, self._state)
         self._waypoints = [self._start]
 
     def copy(self) -> Game:
@@ -165,26 +172,6 @@ def check_is_game(game: object) -> None:
 
 
 @jit
-def _deal(rules: Rules, state: Array, generator: Array) -> None:
-    operations.deal(rules, state, generator)
-
-
-@jit
-def _is_won(rules: Rules, state: Array) -> bool:
-    return operations.is_won(rules, state)
-
-
-@jit
-def _hide_unseen(rules: Rules, state: Array) -> None:
-    operations.hide_unseen(rules, state)
-
-
-@jit
-def _look_at_stock(rules: Rules, state: Array) -> None:
-    operations.look_at_stock(rules, state)
-
-
-@jit
 def _legal_moves(rules: Rules, state: Array, moves: Array) -> int:
     return 0 if operations.is_won(rules, state) else operations.legal_moves(rules, state, moves)
 
@@ -192,7 +179,7 @@ def _legal_moves(rules: Rules, state: Array, moves: Array) -> int:
 @jit
 def _play_while_legal(rules: Rules, state: Array, moves: Array) -> int:
     """Play moves up to the first that cannot be played, and return how many were."""
-    legal = local_array(MAX_LEGAL_MOVES, np.int16)
+    legal = local_array(MAX_LEGAL_MOVES, np.int32)
     for played in range(len(moves)):
         move = wide(moves[played])
         is_legal = False

@@ -9,12 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from solitaire_env.deals import DEAL_LIMIT
+from solitaire_env.core.deals import DEAL_LIMIT
 from solitaire_env.errors import SolitaireError, quoted, unknown
-from solitaire_env.files import MAX_TEXT_LENGTH, open_text
 from solitaire_env.game import Game
-from solitaire_env.notation import is_blank, is_title, parse_json
-from solitaire_env.positions import KEYS, foreign_format, read_position
+from solitaire_env.games.positions import KEYS, foreign_format, read_position
+from solitaire_env.text.fields import is_blank, is_title, parse_json
+from solitaire_env.text.files import MAX_TEXT_LENGTH, open_text
 
 __all__ = ["from_record", "read_game", "read_games", "to_record"]
 

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from solitaire_env import operations, stepping
 from solitaire_env.checks import as_array, checked_state, checked_states
-from solitaire_env.deals import check_deal_number
+from solitaire_env.compiler import Array, jit, local_array, wide
+from solitaire_env.core import operations, stepping
+from solitaire_env.core.deals import check_deal_number
+from solitaire_env.core.moves import Move, decode_all
+from solitaire_env.core.operations import Rules
+from solitaire_env.core.rng import new_generator
+from solitaire_env.core.stepping import MAX_ACTION_MOVES
+from solitaire_env.core.unseen import sample_unseen
 from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError, quoted, unknown
 from solitaire_env.game import Game
-from solitaire_env.jit import Array, jit, local_array, wide
-from solitaire_env.moves import Move, decode_all
-from solitaire_env.operations import Rules
-from solitaire_env.registry import variant_named
-from solitaire_env.rng import new_generator
-from solitaire_env.stepping import MAX_ACTION_MOVES
+from solitaire_env.games.registry import variant_named
 
 MAX_BATCH = 1_000_000
 
@@ -77,14 +79,14 @@ class Simulator:
 
     def masks(self, states: ArrayLike) -> Array:
         """Which actions are legal, as booleans."""
-        return self._judge(checked_states(self.variant, states))[0].view(np.bool_)
+        return self._masks_and_outcomes(checked_states(self.variant, states))[0].view(np.bool_)
 
     def ended(self, states: ArrayLike) -> Array:
         """Whether each game is won or at a dead end."""
-        return np.not_equal(self._judge(checked_states(self.variant, states))[1], 0)
+        return np.not_equal(self._masks_and_outcomes(checked_states(self.variant, states))[1], 0)
 
     def won(self, states: ArrayLike) -> Array:
-        outcomes = self._judge(checked_states(self.variant, states))[1]
+        outcomes = self._masks_and_outcomes(checked_states(self.variant, states))[1]
         return np.asarray(outcomes & stepping.WON != 0)
 
     def progress(self, states: ArrayLike) -> Array:
@@ -122,12 +124,12 @@ class Simulator:
     def moves_to_action(self, state: Array, moves: str | Sequence[str]) -> int:
         """The legal action that plays these moves. Its last move alone is enough to name it."""
         state = checked_state(self.variant, state)
-        is_list = np.iterable(moves) and not isinstance(moves, str)
-        listed = [Move(move) for move in (moves if is_list else [moves])]  # type: ignore[list-item]
+        given: Any = moves if np.iterable(moves) and not isinstance(moves, str) else [moves]
+        listed = [Move(move) for move in given]
         mask = self.masks([state])[0]
         action = self.action_count - 1
         if listed:
-            action = _action_of(self.rules, state, listed[-1].code)
+            action = operations.action_of(self.rules, state, listed[-1].code)
         if 0 <= action < self.action_count and mask[action]:
             own = unchecked_moves(self, state, action)
             if listed in (own, own[-1:]) or self._is_same_choice(state, own, listed):
@@ -176,14 +178,14 @@ class Simulator:
 
     def _legal_actions(self, batch: Array, actions: ArrayLike) -> Array:
         chosen = self.checked_actions(actions, len(batch))
-        check_legal(self._judge(batch)[0], chosen)
+        check_legal(self._masks_and_outcomes(batch)[0], chosen)
         return chosen
 
-    def _judge(self, batch: Array) -> tuple[Array, Array]:
+    def _masks_and_outcomes(self, batch: Array) -> tuple[Array, Array]:
         """The masks and outcome bits. Any look at the stock that the moves grant is taken too."""
         masks = np.empty((len(batch), self.action_count), np.int8)
         outcomes = np.empty(len(batch), np.int64)
-        _judge(self.rules, batch, masks, outcomes)
+        _masks_and_outcomes(self.rules, batch, masks, outcomes)
         return masks, outcomes
 
 
@@ -191,8 +193,8 @@ def unchecked_moves(simulator: Simulator, state: Array, action: int) -> list[Mov
     """`action_to_moves`, for a state that is known to be sound and an action that is legal."""
     if action == simulator.action_count - 1:
         return []
-    moves = np.empty(MAX_ACTION_MOVES, np.int16)
-    return decode_all(moves[: _action_moves(simulator.rules, state, action, moves)])
+    moves = np.empty(MAX_ACTION_MOVES, np.int32)
+    return decode_all(moves[: operations.action_moves(simulator.rules, state, action, moves)])
 
 
 def check_batch_size(count: int, least: int = 1) -> int:
@@ -213,7 +215,7 @@ def check_legal(masks: Array, actions: Array, exempt: Array | bool = False) -> N
 @jit
 def _deal(rules: Rules, deals: Array, states: Array) -> None:
     for row in range(len(states)):
-        stepping.lay_out(rules, states[row], deals[row])
+        stepping.start_game(rules, states[row], deals[row])
 
 
 @jit
@@ -225,7 +227,7 @@ def _hide_unseen(rules: Rules, states: Array) -> None:
 @jit
 def _sample_unseen(rules: Rules, states: Array, generator: Array) -> None:
     for row in range(len(states)):
-        operations.sample_unseen(rules, states[row], generator)
+        sample_unseen(rules, states[row], generator)
 
 
 @jit
@@ -235,11 +237,11 @@ def _observe(rules: Rules, states: Array, observations: Array, mask: Array) -> N
 
 
 @jit
-def _judge(rules: Rules, states: Array, masks: Array, outcomes: Array) -> None:
+def _masks_and_outcomes(rules: Rules, states: Array, masks: Array, outcomes: Array) -> None:
     for row in range(len(states)):
         if rules.direct:
             operations.look_at_stock(rules, states[row])
-        outcomes[row] = stepping.judge(rules, states[row], masks[row])
+        outcomes[row] = stepping.mark_mask(rules, states[row], masks[row])
 
 
 @jit
@@ -257,7 +259,7 @@ def _keys(rules: Rules, states: Array, keys: Array) -> None:
 @jit
 def _step(rules: Rules, states: Array, actions: Array, concede: int) -> int:
     """Return the first row whose action turns up an unknown card, or -1."""
-    moves = local_array(MAX_ACTION_MOVES, np.int16)
+    moves = local_array(MAX_ACTION_MOVES, np.int32)
     for row in range(len(states)):
         if actions[row] != concede:
             for move in moves[: operations.action_moves(rules, states[row], actions[row], moves)]:
@@ -265,13 +267,3 @@ def _step(rules: Rules, states: Array, actions: Array, concede: int) -> int:
                     return row
                 operations.play(rules, states[row], wide(move))
     return -1
-
-
-@jit
-def _action_moves(rules: Rules, state: Array, action: int, moves: Array) -> int:
-    return operations.action_moves(rules, state, action, moves)
-
-
-@jit
-def _action_of(rules: Rules, state: Array, move: int) -> int:
-    return operations.action_of(rules, state, move)

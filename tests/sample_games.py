@@ -8,7 +8,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from solitaire_env import GAMES, Game, Simulator
-from solitaire_env.registry import VARIANTS
+from solitaire_env.games.registry import VARIANTS
 
 DATA = Path(__file__).parent / "data"
 KLONDIKES = ("klondike-turn1", "klondike-turn3")
@@ -53,16 +53,16 @@ def won_games(name):
 @st.composite
 def games(draw, names=GAMES):
     """A fresh deal or a stretch of a won game, then some random moves."""
-    name, lots = draw(st.sampled_from(names)), random.Random(draw(st.integers(0, 2**32)))
-    if lots.random() < 0.3:
-        game = Game.deal(name, lots.randrange(10**6))
+    name, randomness = draw(st.sampled_from(names)), random.Random(draw(st.integers(0, 2**32)))
+    if randomness.random() < 0.3:
+        game = Game.deal(name, randomness.randrange(10**6))
     else:
-        record = lots.choice(won_games(name))
+        record = randomness.choice(won_games(name))
         game = Game.from_text(record["position"])
-        game.play_all(record["moves"][: lots.randint(0, len(record["moves"]))])
-    for _ in range(lots.choice([0, 3, 30, 100])):
+        game.play_all(record["moves"][: randomness.randint(0, len(record["moves"]))])
+    for _ in range(randomness.choice([0, 3, 30, 100])):
         if moves := game.legal_moves():
-            game.play(lots.choice(moves))
+            game.play(randomness.choice(moves))
     return game
 
 
@@ -72,5 +72,5 @@ def with_other_unseen_cards(game, seed):
     return Game.from_state(game.name, state)
 
 
-def random_actions(masks, lots):
-    return (masks * (1 + lots.random(masks.shape))).argmax(axis=-1)
+def random_actions(masks, randomness):
+    return (masks * (1 + randomness.random(masks.shape))).argmax(axis=-1)

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from solitaire_agents.agent import Policy, checked_batch
-from solitaire_agents.policy_file import PolicyError
+from solitaire_agents.agent import Policy
+from solitaire_agents.models.policy_file import PolicyError
+from solitaire_agents.players.policies import checked_batch
 from solitaire_agents.sb3.inputs import FLAT, Inputs, parts_of
 from solitaire_agents.sb3.models import Model
 from solitaire_agents.sb3.origin import trained_with
 from solitaire_agents.stateful import StatefulPolicy
 from solitaire_env import Simulator, SolitaireError
-from solitaire_env.jit import Array
+from solitaire_env.compiler import Array
 
 _PREDICTING = threading.RLock()  # An SB3 policy keeps its last distribution on itself.
 

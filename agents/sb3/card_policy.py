@@ -7,18 +7,18 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor
 from torch import Tensor, nn
 
-from solitaire_agents.card_scorer import describe_actions, describe_states, views_of
-from solitaire_agents.network import WIDTH, Network, aligned_network
-from solitaire_agents.toolkits import TOOLKITS
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.models.network import WIDTH, Network, aligned_network
+from solitaire_agents.players.card_scorer import describe_actions, describe_states, views_of
 from solitaire_env import Simulator, SolitaireError
-from solitaire_env.jit import Array
+from solitaire_env.compiler import Array
 
 _CRITIC_WIDTH = 16
 _ILLEGAL_LOGIT = -1e8
 
 
 class _SparseNetwork(nn.Module):
-    """A sum of embeddings, a ReLU and a linear head, as in `solitaire_agents.network`."""
+    """A sum of embeddings, a ReLU and a linear head, as in `solitaire_agents.models.network`."""
 
     def __init__(self, rows: int, width: int, head_scale: float) -> None:
         super().__init__()

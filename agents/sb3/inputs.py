@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 from stable_baselines3.common.vec_env import VecNormalize
 
-from solitaire_agents.policy_file import PolicyError
-from solitaire_env.jit import Array
+from solitaire_agents.models.policy_file import PolicyError
+from solitaire_env.compiler import Array
 
 Parts = dict[str, Array]
 """A batch in the form of `DictObservation`. A flat observation has the one part `FLAT`."""

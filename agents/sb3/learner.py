@@ -10,12 +10,12 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from solitaire_agents.agent import Agent
-from solitaire_agents.card_scorer import ScorerPolicy
-from solitaire_agents.network import Network
-from solitaire_agents.policy_file import policy_bytes
+from solitaire_agents.learning.settings import PpoSettings
+from solitaire_agents.models.network import Network
+from solitaire_agents.models.policy_file import policy_bytes
+from solitaire_agents.players.card_scorer import ScorerPolicy
 from solitaire_agents.sb3.card_policy import CardPolicy
 from solitaire_agents.sb3.vec_env import SolitaireVecEnv
-from solitaire_agents.settings import PpoSettings
 from solitaire_env import SolitaireError
 
 # With the weights, the optimiser and the generators, these are all that one round leaves the next.

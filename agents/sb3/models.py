@@ -13,7 +13,7 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.vec_env import DummyVecEnv, VecEnvWrapper, VecFrameStack, VecNormalize
 
-from solitaire_agents.policy_file import PolicyError
+from solitaire_agents.models.policy_file import PolicyError
 from solitaire_agents.sb3.inputs import Normaliser
 from solitaire_env import DictObservation
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from solitaire_agents.card_scorer import views_of
-from solitaire_agents.policy_file import PolicyError
+from solitaire_agents.models.policy_file import PolicyError
+from solitaire_agents.players.card_scorer import views_of
 from solitaire_agents.sb3.inputs import FLAT, parts_of
 from solitaire_agents.sb3.models import HOW_TO_GIVE_STATISTICS, Model
 from solitaire_env import Simulator, SolitaireError
-from solitaire_env.jit import Array
-from solitaire_env.options import spaces_of
-from solitaire_env.registry import VARIANTS
+from solitaire_env.compiler import Array
+from solitaire_env.envs.spaces import spaces_of
+from solitaire_env.games.registry import VARIANTS
 
 _ROWS_EXAMINED = 32
 _PLAYABLE = "of the wrappers, only DictObservation, VecFrameStack and VecNormalize can be played"

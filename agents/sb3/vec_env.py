@@ -10,8 +10,8 @@ from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from solitaire_env import SolitaireError, SolitaireVectorEnv
+from solitaire_env.compiler import Array
 from solitaire_env.errors import quoted
-from solitaire_env.jit import Array
 
 
 class SolitaireVecEnv(VecEnv):

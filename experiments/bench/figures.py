@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from solitaire_experiments.deals import Deals
+from solitaire_experiments.deals.selection import Deals
 
 _PACKAGES = ("solitaire-env", "numba", "numpy", "gymnasium", "open-spiel", "pyksolve")
 _FORMATS = {"ratio": "{:,.3g}x", "share": "{:.1%}", "seconds": "{:.3g} s", "count": "{:,.0f}"}

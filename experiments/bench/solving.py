@@ -12,10 +12,10 @@ import numpy as np
 
 from solitaire_agents import solve
 from solitaire_env import Game, PositionError
-from solitaire_env.files import open_text
+from solitaire_env.compiler.stopwatch import wall_seconds
+from solitaire_env.text.files import open_text
 from solitaire_experiments.bench.figures import Figure, Plan
-from solitaire_experiments.deals import Deals
-from solitaire_experiments.stopwatch import wall_seconds
+from solitaire_experiments.deals.selection import Deals
 
 _QUICK = 1.0
 _PEER = Path(__file__).with_name("pyksolve_process.py")

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 
 from solitaire_env import Game
-from solitaire_env.registry import variant_named
+from solitaire_env.games.registry import variant_named
 from solitaire_experiments.bench.figures import Figure, Plan
 
 _FIRST_STEP = (

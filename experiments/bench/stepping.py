@@ -16,8 +16,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from solitaire_env.jit import Array
-from solitaire_env.registry import variant_named
+from solitaire_env.compiler import Array
+from solitaire_env.games.registry import variant_named
 from solitaire_experiments.bench.figures import Figure, Plan
 
 BATCH = 4096

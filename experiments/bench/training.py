@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from unittest.mock import patch
 
-from solitaire_agents.learners import make_learner, settings_class
+from solitaire_agents.learning.algorithms import make_learner, settings_class
 from solitaire_experiments.bench.figures import Figure, Plan
 
 _ALGORITHM = "maskable-ppo"

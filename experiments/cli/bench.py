@@ -36,10 +36,10 @@ def bench(
 
     from solitaire_env import SolitaireError
     from solitaire_env.errors import unknown
-    from solitaire_env.registry import variant_named
+    from solitaire_env.games.registry import variant_named
     from solitaire_experiments.bench import SECTIONS
     from solitaire_experiments.bench.figures import Plan, describe_machine, markdown
-    from solitaire_experiments.deals import Deals, read_wanted
+    from solitaire_experiments.deals.selection import Deals, read_wanted
 
     for section in set(sections or ()) - SECTIONS.keys():
         raise SolitaireError(unknown("section", section, SECTIONS))

@@ -28,7 +28,7 @@ def catalogue(
 ) -> None:
     """Solve and grade deals into a catalogue of your own."""
     from solitaire_env import SolitaireError
-    from solitaire_experiments.catalogues import build_catalogue, grade_counts
+    from solitaire_experiments.deals.catalogues import build_catalogue, grade_counts
     from solitaire_experiments.tables import table
 
     counts = {"test": test, "tuning": tuning, "training": training}

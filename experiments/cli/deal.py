@@ -31,8 +31,8 @@ def deal(
     import secrets
 
     from solitaire_env import Game
-    from solitaire_experiments.catalogues import pick_winnable
-    from solitaire_experiments.deals import split_named
+    from solitaire_experiments.deals.catalogues import pick_winnable
+    from solitaire_experiments.deals.selection import split_named
 
     numbers, grade = split_named(split), None
     if winnable or difficulty is not None:

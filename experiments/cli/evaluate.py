@@ -57,11 +57,11 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure win rates on fixed deals, and compare agents."""
-    from solitaire_experiments.deals import read_wanted
+    from solitaire_experiments.deals.selection import read_wanted
     from solitaire_experiments.evaluation import compare, results_text, write_csv
     from solitaire_experiments.evaluation.files import to_json
     from solitaire_experiments.evaluation.inputs import input_files
-    from solitaire_experiments.paths import check_paths
+    from solitaire_experiments.runtime.paths import check_paths
 
     named, wanted = [_named(agent) for agent in agents], read_wanted(deals)
     inputs = input_files([agent for _, agent in named], wanted, catalogue)

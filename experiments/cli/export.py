@@ -37,7 +37,7 @@ def export(
 ) -> None:
     """Write games as shards, for imitation and offline RL."""
     from solitaire_experiments import export as exporting
-    from solitaire_experiments.deals import read_wanted
+    from solitaire_experiments.deals.selection import read_wanted
 
     with progress_bar("exporting") as bar:
         dataset = exporting.export(

@@ -26,8 +26,8 @@ def hint(
     """Advise a move, from what the player has seen."""
     import solitaire_agents
     from solitaire_env import Simulator
-    from solitaire_env.files import read_text
     from solitaire_env.records import read_game
+    from solitaire_env.text.files import read_text
 
     position = read_game(read_text(file), game)
     adviser: solitaire_agents.Agent | str | None = policy

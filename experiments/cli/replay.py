@@ -23,11 +23,11 @@ def replay(
 ) -> None:
     """Show a record move by move, as text or as a GIF."""
     from solitaire_env import SolitaireError
-    from solitaire_env.files import write_atomically
     from solitaire_env.records import read_record_at
     from solitaire_env.render import board_text
+    from solitaire_env.saving import write_atomically
     from solitaire_experiments import replay as replaying
-    from solitaire_experiments.paths import check_paths
+    from solitaire_experiments.runtime.paths import check_paths
 
     if not 0.1 <= speed <= 50:
         raise SolitaireError(f"--speed is from 0.1 to 50, not {speed}")

@@ -44,10 +44,10 @@ def solve(
 ) -> None:
     """Decide whether deals can be won, with every card known."""
     from solitaire_env import SolitaireError
-    from solitaire_env.files import read_text
     from solitaire_env.records import read_game
-    from solitaire_experiments.deals import Deals, read_wanted
-    from solitaire_experiments.solving import Solver, solve_deals, winnable_share
+    from solitaire_env.text.files import read_text
+    from solitaire_experiments.deals.selection import Deals, read_wanted
+    from solitaire_experiments.deals.solving import Solver, solve_deals, winnable_share
 
     if (file is None) == (deals is None):
         raise SolitaireError("give either a position's FILE (- for stdin) or --deals COUNT|FILE")

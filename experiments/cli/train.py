@@ -52,8 +52,7 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train a policy, in a run that can be stopped and resumed."""
-    from solitaire_experiments.training import settings as layers
-    from solitaire_experiments.training import train as run_training
+    from solitaire_experiments.training import settings as layers, train as run_training
     from solitaire_experiments.training.loop import run_folder
 
     environment = {

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from solitaire_agents.agent import FunctionPolicy, Policy
+from solitaire_agents.agent import Policy
+from solitaire_agents.players.policies import FunctionPolicy
+from solitaire_env.compiler.stopwatch import cpu_seconds
 from solitaire_env.records import to_record
-from solitaire_experiments.deals import Deal
+from solitaire_experiments.deals.selection import Deal
 from solitaire_experiments.evaluation.play import BATCH_SIZE, AgentError, play_games
 from solitaire_experiments.evaluation.players import Player
-from solitaire_experiments.stopwatch import cpu_seconds
 
 _SMALL_BATCH = 10
 

@@ -14,11 +14,11 @@ import numpy as np
 
 from solitaire_env import SolitaireError
 from solitaire_env.errors import quoted
-from solitaire_env.files import write_atomically
-from solitaire_env.registry import variant_named
+from solitaire_env.games.registry import variant_named
+from solitaire_env.saving import write_atomically
 from solitaire_experiments.evaluation.comparison import differences, methods
 from solitaire_experiments.evaluation.results import Protocol, Result, Share, Tenth
-from solitaire_experiments.storage import read_versioned
+from solitaire_experiments.runtime.storage import read_versioned
 
 FORMAT_VERSION = 1
 _HEADER = {"format": "solitaire-results", "format_version": FORMAT_VERSION}

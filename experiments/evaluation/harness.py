@@ -10,17 +10,17 @@ import numpy as np
 
 from solitaire_env import Catalogue, Simulator, SolitaireError
 from solitaire_env.catalogue import Grade
-from solitaire_env.options import STEP_LIMIT
-from solitaire_experiments.deals import Deals, Wanted
+from solitaire_env.envs.options import STEP_LIMIT
+from solitaire_experiments.deals.selection import Deals, Wanted
 from solitaire_experiments.evaluation.batches import BatchPlayer, Tally
 from solitaire_experiments.evaluation.inputs import input_files
 from solitaire_experiments.evaluation.journal import Journal
 from solitaire_experiments.evaluation.players import AgentLike, Player, name_of
 from solitaire_experiments.evaluation.results import Protocol, Result, Share
-from solitaire_experiments.paths import check_paths
-from solitaire_experiments.signals import uninterrupted
-from solitaire_experiments.storage import versions
-from solitaire_experiments.workers import spread
+from solitaire_experiments.runtime.paths import check_paths
+from solitaire_experiments.runtime.signals import uninterrupted
+from solitaire_experiments.runtime.storage import versions
+from solitaire_experiments.runtime.workers import spread
 
 _MAX_STEP_LIMIT = 100_000
 

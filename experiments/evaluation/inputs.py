@@ -7,9 +7,9 @@ from pathlib import Path
 
 from solitaire_agents.loading import policy_files
 from solitaire_env import GAMES
-from solitaire_experiments.deals import Wanted
+from solitaire_experiments.deals.selection import Wanted
 from solitaire_experiments.evaluation.players import AgentLike, is_import_path
-from solitaire_experiments.paths import Role
+from solitaire_experiments.runtime.paths import Role
 
 
 def input_files(

@@ -10,10 +10,10 @@ from typing import Self
 
 from solitaire_env import SolitaireError
 from solitaire_env.errors import quoted
-from solitaire_env.files import write_atomically
+from solitaire_env.saving import write_atomically
 from solitaire_experiments.evaluation.files import RecordsMark, read_progress, write_results
 from solitaire_experiments.evaluation.results import Result
-from solitaire_experiments.storage import append, cut_back, sole_writer
+from solitaire_experiments.runtime.storage import append, cut_back, sole_writer
 
 _SECONDS_BETWEEN_SAVES = 2
 

@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from solitaire_agents.agent import Agent, FunctionPolicy, Planner, Policy
+from solitaire_agents.agent import Agent, Planner, Policy
+from solitaire_agents.players.policies import FunctionPolicy
 from solitaire_agents.stateful import StatefulPolicy
-from solitaire_env import Game, IllegalMoveError, Move, Simulator, SolitaireError, stepping
+from solitaire_env import Game, IllegalMoveError, Move, Simulator, SolitaireError
+from solitaire_env.compiler import Array
+from solitaire_env.core import stepping
+from solitaire_env.core.moves import MAX_MOVES
+from solitaire_env.envs.options import STEP_LIMIT
 from solitaire_env.errors import quoted
-from solitaire_env.jit import Array
-from solitaire_env.moves import MAX_MOVES
-from solitaire_env.options import STEP_LIMIT
 from solitaire_env.simulator import unchecked_moves
 from solitaire_experiments.evaluation.results import Result
 

@@ -20,11 +20,11 @@ from typing import Any
 import numpy as np
 
 from solitaire_agents import AGENT_NAMES, Agent, Policy, load_agent
-from solitaire_agents.agent import FunctionPolicy
 from solitaire_agents.loading import policy_files
+from solitaire_agents.players.policies import FunctionPolicy
 from solitaire_env import Simulator, SolitaireError
+from solitaire_env.compiler import Array
 from solitaire_env.errors import quoted
-from solitaire_env.jit import Array
 from solitaire_experiments.evaluation.play import describe_error
 
 AgentLike = str | Path | Agent | Callable[..., Any] | Any

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from solitaire_env.catalogue import DIFFICULTIES
-from solitaire_env.registry import variant_named
+from solitaire_env.games.registry import variant_named
 from solitaire_experiments.evaluation.comparison import differences, methods, names
 from solitaire_experiments.evaluation.results import Result
 from solitaire_experiments.tables import table

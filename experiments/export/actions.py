@@ -3,8 +3,8 @@
 import numpy as np
 
 from solitaire_env import Game, Move, Simulator
-from solitaire_env.jit import Array
-from solitaire_env.moves import WASTE, unpack
+from solitaire_env.compiler import Array
+from solitaire_env.core.moves import WASTE, unpack
 
 
 def actions_of(simulator: Simulator, record: Game) -> list[int] | None:

@@ -13,18 +13,18 @@ import numpy as np
 
 from solitaire_agents.grading import POSITION_BUDGET
 from solitaire_env import SolitaireEnv, SolitaireError
-from solitaire_env.files import write_atomically
-from solitaire_env.options import STEP_LIMIT
-from solitaire_env.registry import variant_named
-from solitaire_experiments.deals import Deals, Wanted
+from solitaire_env.envs.options import STEP_LIMIT
+from solitaire_env.games.registry import variant_named
+from solitaire_env.saving import write_atomically
+from solitaire_experiments.deals.selection import Deals, Wanted
+from solitaire_experiments.deals.solving import Solver
 from solitaire_experiments.evaluation.batches import BatchPlayer
 from solitaire_experiments.evaluation.inputs import input_files
 from solitaire_experiments.evaluation.players import AgentLike, Player, name_of
 from solitaire_experiments.export.episodes import LEFT_OUT, Episode, EpisodeMaker
-from solitaire_experiments.paths import check_paths
-from solitaire_experiments.solving import Solver
-from solitaire_experiments.storage import move_in, sole_writer, staging_folder, versions
-from solitaire_experiments.workers import spread
+from solitaire_experiments.runtime.paths import check_paths
+from solitaire_experiments.runtime.storage import move_in, sole_writer, staging_folder, versions
+from solitaire_experiments.runtime.workers import spread
 
 FORMAT_VERSION = 1
 SOLVER = "solver"

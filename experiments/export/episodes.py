@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from solitaire_env import Game, SolitaireEnv
-from solitaire_env.jit import Array
+from solitaire_env.compiler import Array
 from solitaire_env.records import from_record
-from solitaire_experiments.deals import Deal
+from solitaire_experiments.deals.selection import Deal
+from solitaire_experiments.deals.solving import Solver
 from solitaire_experiments.evaluation.batches import BatchPlayer
 from solitaire_experiments.export.actions import actions_of
-from solitaire_experiments.solving import Solver
 
 Episode = dict[str, Array]
 """One game's rows of each array in a shard."""

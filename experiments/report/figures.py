@@ -14,9 +14,9 @@ from matplotlib.ticker import EngFormatter, FuncFormatter, NullFormatter, Percen
 
 from solitaire_env.catalogue import DIFFICULTIES
 from solitaire_experiments.intervals import wilson
+from solitaire_experiments.report.baselines import Published
 from solitaire_experiments.report.summary import Entry, GameSummary
 from solitaire_experiments.report.wording import duration
-from solitaire_experiments.report.yardsticks import Published
 
 # Okabe and Ito's colours, which people with colour blindness can tell apart.
 _COLOURS = ("#56b4e9", "#e69f00", "#cc79a7", "#009e73", "#0072b2", "#d55e00", "#333333")

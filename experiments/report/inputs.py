@@ -5,7 +5,7 @@ from math import fsum
 from pathlib import Path
 
 from solitaire_env import GAMES, SolitaireError
-from solitaire_env.files import open_text
+from solitaire_env.text.files import open_text
 from solitaire_experiments.evaluation import Result, read_results
 from solitaire_experiments.training.folder import Run, RunFolder, read_run
 

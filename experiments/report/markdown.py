@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from solitaire_env import SolitaireError
-from solitaire_env.files import read_text
+from solitaire_env.text.files import read_text
+from solitaire_experiments.report.baselines import Published
 from solitaire_experiments.report.summary import Entry, GameSummary
 from solitaire_experiments.report.wording import TERMS, duration, rate_text
-from solitaire_experiments.report.yardsticks import Published
 
 START, END = "<!-- results: start -->", "<!-- results: end -->"
 _NOTHING = "\N{EN DASH}"

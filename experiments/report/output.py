@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from solitaire_env import SolitaireError
-from solitaire_env.files import write_atomically
-from solitaire_experiments.paths import check_paths
+from solitaire_env.saving import write_atomically
 from solitaire_experiments.report.figures import FIGURE_NAMES, charts
 from solitaire_experiments.report.inputs import read_inputs
 from solitaire_experiments.report.markdown import results_table, with_table
 from solitaire_experiments.report.page import page
 from solitaire_experiments.report.summary import summarise
+from solitaire_experiments.runtime.paths import check_paths
 
 
 def write_report(

@@ -7,11 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from solitaire_env import SolitaireError
-from solitaire_env.registry import VARIANTS
+from solitaire_env.games.registry import VARIANTS
 from solitaire_experiments.evaluation import Protocol, Result, Share
 from solitaire_experiments.evaluation.results import Tenth
 from solitaire_experiments.intervals import mean_of_seeds
-from solitaire_experiments.report.yardsticks import Ceiling, Published, ceiling, published
+from solitaire_experiments.report.baselines import Ceiling, Published, ceiling, published
 from solitaire_experiments.training.folder import Run
 
 _WHAT_IS_LEARNED = ("environment", "hyperparameters")

@@ -9,9 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from solitaire_env import SolitaireError
-from solitaire_env.files import json_fault, open_text, write_atomically
-from solitaire_experiments.paths import Role, check_paths
-from solitaire_experiments.storage import move_in, read_versioned, remove_leftovers, versions
+from solitaire_env.saving import write_atomically
+from solitaire_env.text.files import json_fault, open_text
+from solitaire_experiments.runtime.paths import Role, check_paths
+from solitaire_experiments.runtime.storage import (
+    move_in,
+    read_versioned,
+    remove_leftovers,
+    versions,
+)
 
 FORMAT_VERSION = 1
 

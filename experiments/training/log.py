@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
-from solitaire_experiments.storage import append, cut_back
+from solitaire_experiments.runtime.storage import append, cut_back
 from solitaire_experiments.training.folder import RunFolder
 
 

@@ -6,17 +6,17 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from solitaire_agents.learner import Learner
-from solitaire_agents.learners import make_learner, settings_class
+from solitaire_agents.learning.algorithms import make_learner, settings_class
+from solitaire_agents.learning.learner import Learner
 from solitaire_env import Game, Simulator, SolitaireError
-from solitaire_env.deals import SPLITS
-from solitaire_env.files import write_atomically
-from solitaire_env.options import STEP_LIMIT
+from solitaire_env.compiler.stopwatch import wall_seconds
+from solitaire_env.core.deals import SPLITS
+from solitaire_env.envs.options import STEP_LIMIT
+from solitaire_env.saving import write_atomically
 from solitaire_experiments.evaluation.play import BATCH_SIZE, play_games
 from solitaire_experiments.evaluation.results import Share
-from solitaire_experiments.signals import noting_signals
-from solitaire_experiments.stopwatch import wall_seconds
-from solitaire_experiments.storage import sole_writer, staging_folder
+from solitaire_experiments.runtime.signals import noting_signals
+from solitaire_experiments.runtime.storage import sole_writer, staging_folder
 from solitaire_experiments.training.folder import RunFolder, RunState, read_run
 from solitaire_experiments.training.log import Log
 from solitaire_experiments.training.settings import ANY_DEAL, Settings

@@ -8,13 +8,13 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from solitaire_agents.learners import ALGORITHMS, settings_class
+from solitaire_agents.learning.algorithms import ALGORITHMS, settings_class
 from solitaire_env import SolitaireError
 from solitaire_env.catalogue import DIFFICULTIES
-from solitaire_env.deals import FIRST_TRAINING_DEAL, SPLITS, check_deal_number
+from solitaire_env.core.deals import FIRST_TRAINING_DEAL, SPLITS, check_deal_number
 from solitaire_env.errors import quoted, unknown
-from solitaire_env.files import read_text
-from solitaire_env.registry import variant_named
+from solitaire_env.games.registry import variant_named
+from solitaire_env.text.files import read_text
 
 ANY_DEAL = "any"
 _DEFAULT_MINUTES = 10.0

@@ -1,7 +1,8 @@
 """The board that the page draws, built from the player's view and from nothing else."""
 
-from solitaire_env import Game, Move, variant
-from solitaire_env.cards import SUITS, UNKNOWN, card_name
+from solitaire_env import Game, Move
+from solitaire_env.core.cards import SUITS, UNKNOWN, card_name
+from solitaire_env.games import variant
 from solitaire_experiments.web.schemas import Board, LegalMove, Pile
 
 

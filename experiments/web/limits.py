@@ -9,7 +9,7 @@ from typing import TypeVar
 from anyio import CapacityLimiter, move_on_after, to_thread
 from fastapi import HTTPException, Request
 
-from solitaire_agents.budget import Cutoff, CutShort
+from solitaire_agents.search.budget import Cutoff, CutShort
 
 MAX_BODY_BYTES = 256 * 1024
 MAX_TEXT_LENGTH = 100_000

@@ -6,7 +6,7 @@ from pathlib import Path
 from solitaire_agents import AGENT_NAMES, PolicyError, hint, load_agent, solve, warm_up
 from solitaire_env import GAMES, Game, SolitaireError
 from solitaire_env.errors import unknown
-from solitaire_env.registry import VARIANTS
+from solitaire_env.games.registry import VARIANTS
 from solitaire_experiments.web.schemas import AgentChoice, GameSetup, Setup
 
 CUSTOM = "custom"

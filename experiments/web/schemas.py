@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from solitaire_env.deals import DEAL_LIMIT
+from solitaire_env.core.deals import DEAL_LIMIT
 from solitaire_experiments.web.limits import MAX_MOVES, MAX_TEXT_LENGTH
 
 Word = Annotated[str, Field(max_length=40)]

@@ -3,9 +3,9 @@
 import secrets
 
 from solitaire_env import Game, SolitaireError
-from solitaire_env.deals import SPLITS
+from solitaire_env.core.deals import SPLITS
 from solitaire_env.records import read_record
-from solitaire_experiments.catalogues import pick_winnable
+from solitaire_experiments.deals.catalogues import pick_winnable
 from solitaire_experiments.web.board import board_of
 from solitaire_experiments.web.limits import MAX_MOVES
 from solitaire_experiments.web.schemas import DealRequest, Dealt, Pick, Table

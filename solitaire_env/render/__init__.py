@@ -4,8 +4,8 @@ import sys
 
 import numpy as np
 
+from solitaire_env.compiler import Array
 from solitaire_env.game import Game
-from solitaire_env.jit import Array
 from solitaire_env.render.image import board_image
 from solitaire_env.render.text import board_text
 from solitaire_env.simulator import Simulator

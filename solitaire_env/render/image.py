@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from PIL import Image, ImageDraw
 
-from solitaire_env.cards import UNKNOWN
+from solitaire_env.core.cards import UNKNOWN
 from solitaire_env.game import Game
 from solitaire_env.render.layout import Spot, lay_out
 from solitaire_env.render.sprites import GOLD, HEIGHT, WIDTH, card_sprite, empty_sprite, font

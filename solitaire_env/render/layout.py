@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from solitaire_env.cards import RANKS, UNKNOWN, rank, suit
+from solitaire_env.core.cards import RANKS, UNKNOWN, rank, suit
+from solitaire_env.core.moves import DRAW, PILE_NAMES, Move, unpack
 from solitaire_env.game import Game
-from solitaire_env.moves import DRAW, PILE_NAMES, Move, unpack
-from solitaire_env.variant import Pile
+from solitaire_env.games.variant import Pile
 
 
 class Card(NamedTuple):

@@ -5,7 +5,7 @@ from math import cos, sin, tau
 
 from PIL import Image, ImageDraw, ImageFont
 
-from solitaire_env.cards import SUITS, UNKNOWN, colour, suit
+from solitaire_env.core.cards import SUITS, UNKNOWN, colour, suit
 from solitaire_env.render.layout import rank_label
 
 WIDTH, HEIGHT = 64, 88

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from textwrap import wrap
 
-from solitaire_env.cards import SUIT_SYMBOLS, UNKNOWN, colour, suit
+from solitaire_env.core.cards import SUIT_SYMBOLS, UNKNOWN, colour, suit
 from solitaire_env.game import Game
 from solitaire_env.render.layout import Card, Spot, lay_out, rank_label
 

@@ -8,14 +8,14 @@ import numba
 import numpy as np
 import pytest
 import torch
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from players import TUNING, played_badly
 from sample_games import MODE_IDS, MODES, env_id
 
 from solitaire_agents import AGENT_NAMES, hint, load_agent
-from solitaire_agents.card_scorer import views_of
-from solitaire_agents.network import learn, new_network, new_samples
+from solitaire_agents.models.adagrad import learn, new_samples
+from solitaire_agents.models.network import new_network
+from solitaire_agents.players.card_scorer import views_of
 from solitaire_agents.sb3 import CardPolicy
 from solitaire_env import GAMES, Catalogue, Game, Simulator, SolitaireEnv, SolitaireError
 from solitaire_env.render import board_text

@@ -9,12 +9,12 @@ import pytest
 from players import TUNING, dealt, played_out
 
 from solitaire_agents import load_agent, solve
-from solitaire_agents.budget import Budget
+from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.grading import grade_deal
-from solitaire_agents.toolkits import TOOLKITS
+from solitaire_agents.search.budget import Budget
 from solitaire_env import GAMES, Catalogue, Game, SolitaireError
 from solitaire_env.catalogue import DIFFICULTIES, Grade
-from solitaire_env.deals import SPLITS
+from solitaire_env.core.deals import SPLITS
 
 DATA = Path(__file__).parents[1] / "data"
 

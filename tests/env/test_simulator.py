@@ -6,12 +6,12 @@ import gymnasium
 import numpy as np
 import plain_rules
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from sample_games import DEAL, KLONDIKES, env_id, games, with_other_unseen_cards, won_games
 
-from solitaire_env import GAMES, Game, Simulator, SolitaireError, operations
-from solitaire_env.jit import jit
+from solitaire_env import GAMES, Game, Simulator, SolitaireError
+from solitaire_env.compiler import jit
+from solitaire_env.core import operations
 
 
 @jit

@@ -14,7 +14,7 @@ from fastapi.testclient import TestClient
 from solitaire_agents import AGENT_NAMES, hint
 from solitaire_agents.loading import policy_path
 from solitaire_env import GAMES, Game
-from solitaire_env.cards import card_name
+from solitaire_env.core.cards import card_name
 from solitaire_env.records import read_games, to_record
 from solitaire_experiments.cli import main
 from solitaire_experiments.web import limits, load, routes

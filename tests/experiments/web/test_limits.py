@@ -15,9 +15,9 @@ import pytest
 from fastapi import HTTPException
 from fastapi.testclient import TestClient
 
-from solitaire_agents import advisers
-from solitaire_agents.budget import check_cutoff
-from solitaire_agents.klondike import players
+from solitaire_agents.games.klondike import players
+from solitaire_agents.hints import advisers
+from solitaire_agents.search.budget import check_cutoff
 from solitaire_env import Game
 from solitaire_experiments.web import limits, routes
 from solitaire_experiments.web.app import create_app
@@ -28,7 +28,7 @@ HARD = {"game": "nationale", "number": 4764}
 # The real server, whose work never ends unless it is dropped.
 ENDLESS_SERVER = """
 import math, os, sys, time
-from solitaire_agents.budget import check_cutoff
+from solitaire_agents.search.budget import check_cutoff
 from solitaire_experiments.cli import main
 from solitaire_experiments.web import players, routes
 
@@ -87,7 +87,7 @@ def test_waiting_counts_as_time(monkeypatch):
         monotonic = classmethod(lambda cls: cls.now)
 
     monkeypatch.setattr(limits, "time", Clock)
-    monkeypatch.setattr("solitaire_agents.budget.time", Clock)
+    monkeypatch.setattr("solitaire_agents.search.budget.time", Clock)
 
     async def queue_up():
         lane, may_end = limits.Lane("hints", 1, seconds=PATIENCE), threading.Event()

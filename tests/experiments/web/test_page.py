@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from solitaire_agents import hint
 from solitaire_env import GAMES, Catalogue, Game
-from solitaire_env.cards import DECK, card_name
+from solitaire_env.core.cards import DECK, card_name
 from solitaire_env.records import read_game, to_record
 from solitaire_experiments.web.load import running_server
 

@@ -1,0 +1,1 @@
+"""What each game gives the searches and the learners: a folder a game."""

@@ -1,0 +1,1 @@
+"""Hints: what to play next, and why."""

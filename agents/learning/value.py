@@ -1,0 +1,123 @@
+"""The `value` learner: play a round of games with lookahead, then learn from them."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from solitaire_agents.agent import Agent
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.games.toolkit import Practice
+from solitaire_agents.learning.settings import ValueSettings
+from solitaire_agents.models.adagrad import Samples, learn
+from solitaire_agents.models.network import Network, aligned_network, new_network
+from solitaire_agents.models.policy_file import policy_bytes
+from solitaire_env import Simulator, SolitaireError
+from solitaire_env.compiler import Array
+from solitaire_env.core.deals import SPLITS
+from solitaire_env.envs.deal_pool import DealPool
+from solitaire_env.envs.options import Options
+
+_DEAL_OPTIONS = ("winnable", "difficulty", "deals", "catalogue")
+_GAMES_A_TASK = 16  # Fixed, so that the result is the same for any number of threads.
+
+
+class ValueLearner:
+    def __init__(
+        self,
+        game: str,
+        settings: ValueSettings,
+        seed: int,
+        env_options: Mapping[str, Any],
+        threads: int,
+    ) -> None:
+        for name, value in env_options.items():
+            if name not in _DEAL_OPTIONS and value != getattr(Options(), name, None):
+                raise SolitaireError(
+                    f"the value learner plans whole lines of the fair game for the win alone, so "
+                    f"it takes no {name!r}; its options are {', '.join(_DEAL_OPTIONS)}"
+                )
+        self._simulator = Simulator(game)
+        self._toolkit = TOOLKITS[self._simulator.game]
+        self._settings, self._threads = settings, threads
+        self._options = Options.checked(dict(env_options))
+        self._pool = DealPool(game, self._options)
+        self._seed, self._rounds, self.steps = seed, 0, 0
+        self._trained = new_network(self._toolkit.value_rows, np.random.default_rng(seed))
+        self._averaged = aligned_network(*self._trained)
+        self._squares = np.ones(self._toolkit.value_rows + 1, np.float32)
+
+    def train_round(self, progress: float) -> dict[str, float]:
+        settings = self._settings
+        generator = np.random.default_rng([self._seed, self._rounds])
+        states = self._simulator.deal(self._draw_deals(generator).tolist())
+        tasks = np.split(states, range(_GAMES_A_TASK, len(states), _GAMES_A_TASK))
+        with ThreadPoolExecutor(self._threads) as threads:
+            practices = list(threads.map(self._practise, tasks))
+
+        samples = _joined([practice.samples for practice in practices])
+        order = generator.permutation(samples.positives())
+        loss = learn(self._trained, self._squares, samples, order, settings.learning_rate)
+        self._rounds += 1
+        share = max(settings.averaging, 8 / (self._rounds + 7))  # Early weights are soon outdated.
+        for averaged, trained in zip(self._averaged, self._trained, strict=True):
+            averaged += np.float32(share) * (trained - averaged)
+        self.steps += sum(practice.decisions for practice in practices)
+        return {
+            "loss": loss,
+            "win_rate": sum(practice.wins for practice in practices) / len(states),
+        }
+
+    def _draw_deals(self, generator: np.random.Generator) -> Array:
+        count, training = self._settings.games, SPLITS["training"]
+        if not len(self._pool.numbers):
+            return generator.integers(training.start, training.stop, count)
+        self._pool.count_games(count)
+        return generator.choice(self._pool.numbers, count)
+
+    def _practise(self, states: Array) -> Practice:
+        games_so_far = self._rounds * self._settings.games
+        return self._toolkit.practise(self._averaged, self._settings, states, games_so_far)
+
+    def set_difficulty(self, difficulty: str | None) -> None:
+        options = replace(self._options, difficulty=difficulty or self._options.difficulty)
+        self._pool = DealPool(self._simulator.game, options)
+
+    def agent(self) -> Agent:
+        return self._toolkit.value_player(aligned_network(*self._averaged))
+
+    def policy(self, provenance: Mapping[str, Any]) -> bytes:
+        details = {**provenance, "steps": self.steps}
+        return policy_bytes("value", self._simulator, self._averaged, details)
+
+    def _arrays(self) -> dict[str, Array]:
+        networks: dict[str, Network] = {"trained": self._trained, "averaged": self._averaged}
+        return {"squares": self._squares} | {
+            f"{name}.{part}": weights
+            for name, network in networks.items()
+            for part, weights in network._asdict().items()
+        }
+
+    def checkpoint(self) -> bytes:
+        counts = np.array([self._rounds, self.steps])
+        return safetensors.numpy.save(self._arrays() | {"counts": counts})
+
+    def restore(self, checkpoint: bytes) -> None:
+        stored = safetensors.numpy.load(checkpoint)
+        for name, array in self._arrays().items():
+            array[:] = stored[name]
+        self._rounds, self.steps = stored["counts"].tolist()
+
+
+def _joined(parts: list[Samples]) -> Samples:
+    starts = np.cumsum([0, *(len(part.counts) for part in parts[:-1])])
+    moved = [
+        part._replace(
+            negatives=np.where(part.negatives < 0, part.negatives, part.negatives + start)
+        )
+        for part, start in zip(parts, starts, strict=True)
+    ]
+    return Samples(*map(np.concatenate, zip(*moved, strict=True)))

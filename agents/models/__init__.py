@@ -1,0 +1,1 @@
+"""Networks, their features, and the file that holds a trained one."""

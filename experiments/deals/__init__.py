@@ -1,0 +1,1 @@
+"""Choosing deals, solving them in bulk, and building catalogues."""

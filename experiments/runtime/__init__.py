@@ -1,0 +1,1 @@
+"""What long jobs run on: worker processes, Ray, signals and files that survive a stop."""

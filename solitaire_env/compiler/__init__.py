@@ -1,0 +1,35 @@
+"""How this project compiles. All raw LLVM and all of Numba's internals are in this package.
+
+Kernels never allocate. That frees them from Numba's reference counting, which would otherwise
+dominate small calls. Callers pass the outputs in, and `local_array` gives room on the stack.
+"""
+
+from solitaire_env.compiler.arrays import (
+    any_set as any_set,
+    append as append,
+    copy_into as copy_into,
+    fill as fill,
+)
+from solitaire_env.compiler.decorators import (
+    Array as Array,
+    compiled_as as compiled_as,
+    driver as driver,
+    inline as inline,
+    jit as jit,
+    kernel as kernel,
+    unchecked as unchecked,
+    vectorised as vectorised,
+)
+from solitaire_env.compiler.dispatch import (
+    implements as implements,
+    operation as operation,
+    overridable as overridable,
+)
+from solitaire_env.compiler.intrinsics import (
+    count_bits as count_bits,
+    fetch_add as fetch_add,
+    local_array as local_array,
+    lowest_bit as lowest_bit,
+    multiply_add as multiply_add,
+    wide as wide,
+)

@@ -1,0 +1,97 @@
+"""An on-disk cache of compiled kernels that cannot go stale.
+
+Numba's own cache notices edits only in a function's own file, reads only folders that it can write,
+and runs whatever bytes it finds. Here a file is named by a digest of everything that its code
+depends on, and begins with a checksum.
+"""
+
+import hashlib
+import pickle
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import config
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.types.containers import BaseNamedTuple, BaseTuple
+from numba.misc.appdirs import user_cache_dir
+
+from solitaire_env.compiler.sources import digest_of
+from solitaire_env.saving import write_atomically
+
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+_SECONDS_TO_KEEP_OUTDATED = 24 * 3600  # Another installation may share the folder.
+
+
+@cache
+def _announce_compiling() -> None:
+    if sys.stderr:
+        print("solitaire: compiling kernels, on this first run only...", file=sys.stderr)
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """Reads from any of a kernel's folders, and writes to the first that lets it."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        for path in self._paths(signature, context.codegen()):
+            with suppress(OSError):
+                content = path.read_bytes()
+                checksum, stored = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
+                if checksum == hashlib.sha256(stored).digest():
+                    return CompileResult._rebuild(context, *pickle.loads(stored))
+        _announce_compiling()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if compiled.library.has_dynamic_globals:  # Its code holds addresses of this process.
+            return
+        stored = numba.core.serialize.dumps(compiled._reduce())
+        for path in self._paths(signature, compiled.codegen):
+            with suppress(OSError):  # Without a cache the kernel still runs.
+                write_atomically(path, hashlib.sha256(stored).digest() + stored)
+                break
+        with suppress(OSError):
+            _remove_outdated(path)
+
+    def _paths(self, signature: Any, codegen: Any) -> list[Path]:
+        """A file's name is `KERNEL.BUILD.SOURCES.nbc`."""
+        function = self._function
+        modules = sorted({function.__module__, *_modules_of(signature)})
+        build = (
+            str(signature),
+            modules,
+            codegen.magic_tuple(),
+            config.BOUNDSCHECK,
+            numba.__version__,
+            sys.implementation.cache_tag,
+        )
+        digests = hashlib.sha256(repr(build).encode()).hexdigest(), digest_of(modules)
+        name = f"{function.__module__}.{function.__name__}.{digests[0][:16]}.{digests[1][:16]}.nbc"
+        if config.CACHE_DIR:
+            return [Path(config.CACHE_DIR, name)]
+        beside_source = Path(function.__code__.co_filename).with_name("__pycache__")
+        return [beside_source / name, Path(user_cache_dir("solitaire-env"), name)]
+
+
+def _modules_of(argument_types: Iterable[Any]) -> Iterator[str]:
+    """Where the named tuples among a kernel's arguments are defined."""
+    for argument in argument_types:
+        if isinstance(argument, BaseNamedTuple):
+            yield argument.instance_class.__module__
+        if isinstance(argument, BaseTuple):
+            yield from _modules_of(argument)
+
+
+def _remove_outdated(current: Path) -> None:
+    for other in current.parent.glob(f"{current.name.rsplit('.', 2)[0]}.*.nbc"):
+        if other.stat().st_mtime < time.time() - _SECONDS_TO_KEEP_OUTDATED:
+            other.unlink()

@@ -1,0 +1,81 @@
+"""The decorators that mark code for compiling."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import overload, register_jitable
+from numpy.typing import NDArray
+
+from solitaire_env.compiler.cache import KernelCache
+from solitaire_env.compiler.pipeline import KernelCompiler, PartCompiler
+from solitaire_env.compiler.sources import has_source, note_source
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "fastmath": False,  # Floats round as written, so ties break alike on every processor.
+}
+
+
+PART_OPTIONS = _OPTIONS | {"pipeline_class": PartCompiler}
+
+
+def jit(function: Function) -> Function:
+    """Compile a kernel that Python calls. It is cached on disk and releases the GIL."""
+    note_source(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    if has_source(function.__module__):
+        compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
+
+
+def unchecked(function: Function, *example: Any) -> Function:
+    """A `jit` kernel's code for arguments exactly like `example`, which callers must stick to.
+
+    Finding the types of a call's arguments takes Numba longer than it takes to step a game.
+    """
+    return cast(Function, cast(Any, function).compile(tuple(map(numba.typeof, example))))
+
+
+def kernel(function: Function) -> Function:
+    """Mark a function that kernels call. Called from Python, it runs as plain Python."""
+    note_source(function)
+    return cast(Function, register_jitable(**PART_OPTIONS)(function))
+
+
+def inline(function: Function) -> Function:
+    """Mark a `kernel` that is small and hot enough to be copied into its callers."""
+    note_source(function)
+    return cast(Function, register_jitable(forceinline=True, **PART_OPTIONS)(function))
+
+
+def vectorised(function: Function) -> Function:
+    """Mark an `inline` kernel whose sums of floats may be taken in any order."""
+    note_source(function)
+    options = PART_OPTIONS | {"fastmath": {"reassoc", "nsz", "contract"}}
+    return cast(Function, register_jitable(forceinline=True, **options)(function))
+
+
+def driver(function: Function) -> Function:
+    """Mark a `kernel` that only calls others in turn, and that Python therefore runs uncompiled.
+
+    Each `jit` kernel and operation is then compiled when it is first reached, and not before.
+    Compiled code calls a driver like any other kernel, so the WebAssembly build shares it.
+    """
+    vars(function)["is_driver"] = True
+    return kernel(function)
+
+
+def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Mark Python that drivers call but that cannot be compiled, such as a look at the clock."""
+
+    def register(function: Function) -> Function:
+        overload(function, jit_options=PART_OPTIONS, strict=False)(lambda *_: stand_in)
+        return function
+
+    return register

@@ -1,0 +1,19 @@
+"""An environment's observation space and action space."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from solitaire_env.simulator import Simulator
+
+
+def spaces_of(simulator: Simulator) -> tuple[spaces.Box, "spaces.Discrete[Any]"]:
+    """One environment's observation space and action space."""
+    high = np.full(simulator.observation_size, simulator.variant.largest_count, np.uint8)
+    high[-simulator.action_count :] = 1
+    box = spaces.Box(np.zeros_like(high), high, dtype=np.uint8)
+    # A policy is handed only the spaces, and Turn 1's and Turn 3's would otherwise be alike.
+    played_with = {name: getattr(simulator, name) for name in ("game", "moves", "thoughtful")}
+    vars(box)["played_with"] = played_with
+    return box, spaces.Discrete(simulator.action_count)

@@ -1,0 +1,285 @@
+"""Many games as one Gymnasium vector environment, stepped by one compiled call."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from os import getpid
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from solitaire_env.compiler import Array, unchecked
+from solitaire_env.core.rng import new_generator
+from solitaire_env.core.stepping import NO_DEAL
+from solitaire_env.envs.deal_pool import DealPool
+from solitaire_env.envs.kernels import (
+    NEVER,
+    NEXT_STEP,
+    SAME_STEP,
+    Batch,
+    Results,
+    Settings,
+    restart_batch,
+    step_batch,
+)
+from solitaire_env.envs.options import RENDER_MODES, STEP_LIMIT, Options, checked_generator
+from solitaire_env.envs.spaces import spaces_of
+from solitaire_env.errors import SolitaireError, quoted, unknown
+from solitaire_env.simulator import Simulator, check_batch_size, check_legal
+
+_AUTORESET = {
+    AutoresetMode.NEXT_STEP: NEXT_STEP,
+    AutoresetMode.SAME_STEP: SAME_STEP,
+    AutoresetMode.DISABLED: NEVER,
+}
+_MAX_THREADS = 256
+
+
+@cache
+def _thread_pool(workers: int, _process: int) -> ThreadPoolExecutor:
+    """Keyed by process, because a forked child has none of its parent's threads."""
+    return ThreadPoolExecutor(workers, thread_name_prefix="solitaire-batch")
+
+
+class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
+    """The batch that `gymnasium.make_vec` builds. It takes `SolitaireEnv`'s options too.
+
+    With `once=True` it plays each of `deals` exactly once: go on stepping until `finished`.
+    Results are the same for any `num_threads`.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        *,
+        max_episode_steps: int | None = STEP_LIMIT,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        num_threads: int = 1,
+        once: bool = False,
+        **options: Any,
+    ) -> None:
+        self.num_envs = check_batch_size(num_envs)
+        self._options = Options.checked(options)
+        self.simulator = Simulator(game, self._options.moves, self._options.thoughtful)
+        self._pool = DealPool(game, self._options)
+        if once and not len(self._pool.numbers):
+            raise SolitaireError("once=True needs `deals`, `winnable` or `difficulty`")
+        if not isinstance(num_threads, int) or not 1 <= num_threads <= _MAX_THREADS:
+            raise SolitaireError(f"num_threads is from 1 to {_MAX_THREADS}, not {num_threads}")
+        mode = _autoreset_mode(autoreset_mode)
+        self.metadata = {"autoreset_mode": mode, "render_modes": RENDER_MODES, "render_fps": 4}
+        self.render_mode = self._options.render_mode
+        self.single_observation_space, self.single_action_space = spaces_of(self.simulator)
+        self.observation_space = _batched_box(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+        limit = _step_limit(max_episode_steps)
+        self._settings = Settings(self._options.shaping, limit, _AUTORESET[mode], bool(once))
+        self._threads, self._claims = num_threads, np.zeros(num_threads + 2, np.int64)
+        self._step_batch: Callable[..., bool] | None = None
+        self._started = False
+        self._batch = Batch(
+            states=self.simulator.deal([0]).repeat(self.num_envs, axis=0),
+            masks=np.zeros((self.num_envs, self.simulator.action_count), np.int8),
+            generators=np.zeros((self.num_envs, 1), np.int64),
+            deals=np.zeros(self.num_envs, np.int64),
+            steps=np.zeros(self.num_envs, np.int64),
+            waiting=np.zeros(self.num_envs, np.bool_),
+            turns=np.zeros(self.num_envs, np.int64),
+        )
+        self._seed(secrets.randbits(63), np.ones(self.num_envs, np.bool_))
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Setting this seeds the deals that are drawn from then on."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._np_random, self._np_random_seed = checked_generator(value), -1
+        self._seed(int(value.integers(2**63)), np.ones(self.num_envs, np.bool_))
+
+    def _seed(self, seed: int | Sequence[int | None], chosen: Array) -> None:
+        generators = self._batch.generators
+        if isinstance(seed, int | np.integer):
+            generators[chosen, 0] = new_generator(int(seed)) + np.flatnonzero(chosen)
+            return
+        if len(seed) != self.num_envs:
+            raise SolitaireError(f"expected {self.num_envs} seeds, got {len(seed)}")
+        for row, own in enumerate(seed):
+            if own is not None and chosen[row]:
+                generators[row] = new_generator(int(own))
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Array, dict[str, Any]]:
+        """Start every game, or those in `options={"reset_mask": booleans}`."""
+        options = options or {}
+        for name in options.keys() - {"reset_mask"}:
+            raise SolitaireError(f"a batch's reset takes only 'reset_mask', not {quoted(name)}")
+        chosen = np.array(options.get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+            raise SolitaireError(f"reset_mask must be {self.num_envs} booleans")
+        if not self._started and not chosen.all():
+            raise gymnasium.error.ResetNeeded("the first reset must start every game")
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+        if seed is not None:
+            self._seed(seed, chosen)
+        if not options:
+            self._batch.turns[:] = np.arange(self.num_envs)
+        observations = self._new_observations(self.num_envs)
+        rules, once = self.simulator.rules, self._settings.once
+        restart_batch(rules, once, self._pool.numbers, self._batch, chosen, observations)
+        self._started = True
+        return observations, _with_presence(chosen, action_mask=self._batch.masks.copy())
+
+    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+        stepped = ~self._batch.waiting
+        results = self.step_arrays(actions)
+        ended = results.terminated | results.truncated
+        info: dict[str, Any] = {
+            "action_mask": results.masks,
+            "_action_mask": np.ones(self.num_envs, np.bool_),
+        }
+        outcome = {"is_success": results.won, "illegal": results.illegal}
+        ending = {"deal": results.ended_deals, "_deal": ended} if np.count_nonzero(ended) else {}
+        if self._settings.autoreset != SAME_STEP:
+            info |= _with_presence(stepped, **outcome) | ending
+        else:
+            going_on = {name: flags & ~ended for name, flags in outcome.items()}
+            info |= _with_presence(stepped & ~ended, **going_on)
+            if ending:
+                info |= self._final_info(results, ended, outcome, ending)
+        return results.observations, results.rewards, results.terminated, results.truncated, info
+
+    def _final_info(
+        self, results: Results, ended: Array, outcome: dict[str, Array], ending: dict[str, Any]
+    ) -> dict[str, Any]:
+        observations = np.full(self.num_envs, None, object)
+        masks, rows = np.zeros_like(results.masks), np.flatnonzero(ended)
+        final = results.final_observations[rows]
+        masks[rows] = final[:, -self.simulator.action_count :]
+        for row, observation in zip(rows.tolist(), final, strict=True):
+            observations[row] = observation
+        last = {name: flags & ended for name, flags in outcome.items()}
+        final_info = _with_presence(ended, action_mask=masks, **last) | ending
+        return _with_presence(ended, final_obs=observations, final_info=final_info)
+
+    def step_arrays(self, actions: Array) -> Results:
+        """`step` without building an info dict, for adapters to other libraries."""
+        batch, settings = self._batch, self._settings
+        chosen = self.simulator.checked_actions(actions, self.num_envs)
+        if not self._started:
+            raise gymnasium.error.ResetNeeded("call reset() before step()")
+        if settings.autoreset == NEVER and np.any(batch.waiting & (batch.deals != NO_DEAL)):
+            raise gymnasium.error.ResetNeeded("autoreset is disabled: reset the games that ended")
+        if self._options.strict:
+            check_legal(batch.masks, chosen, exempt=batch.waiting)
+        keeps_final = settings.autoreset == SAME_STEP
+        results = Results(
+            observations=self._new_observations(self.num_envs),
+            masks=np.empty_like(batch.masks),
+            rewards=np.empty(self.num_envs, np.float64),
+            terminated=np.empty(self.num_envs, np.bool_),
+            truncated=np.empty(self.num_envs, np.bool_),
+            won=np.empty(self.num_envs, np.bool_),
+            illegal=np.empty(self.num_envs, np.bool_),
+            ended_deals=np.empty(self.num_envs, np.int64),
+            final_observations=self._new_observations(self.num_envs if keeps_final else 0),
+        )
+        self._run_threads(
+            self.simulator.rules, settings, self._pool.numbers, batch, chosen, results
+        )
+        if len(self._pool.numbers) and not settings.once:
+            self._pool.count_games(int(np.count_nonzero(results.terminated | results.truncated)))
+        if self.render_mode == "human":
+            self.render()
+        return results
+
+    def _run_threads(self, *arguments: Any) -> None:
+        last_claims, self._claims = self._claims, np.zeros(self._threads + 2, np.int64)
+        arguments += self._claims, last_claims
+        self._step_batch = self._step_batch or unchecked(step_batch, *arguments, 0)
+        step: Callable[..., bool] = self._step_batch
+        helpers = [
+            _thread_pool(self._threads - 1, getpid()).submit(step, *arguments, thread)
+            for thread in range(1, self._threads)
+        ]
+        if not step(*arguments, 0):
+            for helper in helpers:
+                helper.result()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_step_batch": None}
+
+    def _new_observations(self, count: int) -> Array:
+        return np.empty((count, self.simulator.observation_size), np.uint8)
+
+    @property
+    def finished(self) -> bool:
+        """With `once=True`: whether every deal has been played to its end."""
+        none_left = self._batch.turns >= len(self._pool.numbers)
+        return (
+            self._started and self._settings.once and bool(np.all(self._batch.waiting & none_left))
+        )
+
+    def action_masks(self) -> Array:
+        """Which actions are legal in each game, as booleans."""
+        return self._batch.masks.astype(np.bool_)
+
+    def set_difficulty(self, difficulty: str | None) -> None:
+        """Draw later games from another difficulty, or from any for None."""
+        self._pool = DealPool(self.simulator.game, replace(self._options, difficulty=difficulty))
+
+    def tensors(self, observations: Array) -> dict[str, Array]:
+        """Named views into a batch of observations."""
+        return self.simulator.tensors(observations)
+
+    def render(self) -> Any:
+        from solitaire_env.render import render_state
+
+        states = self._batch.states
+        return tuple(render_state(self.simulator, state, self.render_mode) for state in states)
+
+
+def _with_presence(present: Array, **values: Any) -> dict[str, Any]:
+    """Gymnasium's info layout: beside each key, `_key` says which games have it."""
+    return values | {f"_{key}": present.copy() for key in values}
+
+
+def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
+    try:
+        return AutoresetMode(mode)
+    except ValueError:
+        names = [known.value for known in AutoresetMode]
+        raise SolitaireError(unknown("autoreset mode", mode, names)) from None
+
+
+def _step_limit(steps: int | None) -> int:
+    """As in `gymnasium.make`, None is the registered limit and -1 is no limit."""
+    if steps is None:
+        return STEP_LIMIT
+    if steps == -1:
+        return 2**62
+    if not isinstance(steps, int | np.integer) or steps < 1:
+        raise SolitaireError(f"max_episode_steps is a positive whole number, not {quoted(steps)}")
+    return int(steps)
+
+
+def _batched_box(single: Any, count: int) -> gymnasium.spaces.Box:
+    """`batch_space` with its bounds broadcast: it would keep four copies of them for each game."""
+    box = gymnasium.spaces.Box(single.low[None], single.high[None], dtype=np.uint8)
+    box._shape = (count, *single.shape)
+    for bound in "low", "high", "bounded_below", "bounded_above":
+        setattr(box, bound, np.broadcast_to(getattr(box, bound), box.shape))
+    return box

@@ -1,0 +1,5 @@
+"""Nationale. Importing a module registers the operations in it."""
+
+from solitaire_env.games.nationale import actions, knowledge, observation, rules
+
+__all__ = ["actions", "knowledge", "observation", "rules"]

@@ -1,0 +1,39 @@
+"""The games. A new one needs its subfolder and a line here."""
+
+import re
+
+from solitaire_env.errors import SolitaireError, quoted
+from solitaire_env.games.klondike.variant import KlondikeVariant
+from solitaire_env.games.nationale.variant import NationaleVariant
+from solitaire_env.games.variant import Variant
+
+VARIANTS: dict[str, Variant] = {
+    variant.name: variant
+    for variant in (
+        KlondikeVariant("klondike-turn1", "Klondike Turn 1", "solitaire/KlondikeTurn1-v0", draw=1),
+        KlondikeVariant("klondike-turn3", "Klondike Turn 3", "solitaire/KlondikeTurn3-v0", draw=3),
+        NationaleVariant("nationale", "Nationale", "solitaire/Nationale-v0"),
+    )
+}
+GAMES = tuple(VARIANTS)
+
+
+def _letters(name: object) -> str:
+    return re.sub(r"[\W_]", "", str(name).lower())
+
+
+def find_variant(name: object) -> Variant | None:
+    """Find a game by its name, title or environment id, whatever the case and punctuation."""
+    if isinstance(name, str) and name in VARIANTS:
+        return VARIANTS[name]
+    for variant in VARIANTS.values():
+        if _letters(name) in (_letters(variant.name), _letters(variant.env_id)):
+            return variant
+    return None
+
+
+def variant_named(name: str) -> Variant:
+    variant = find_variant(name)
+    if variant is None:
+        raise SolitaireError(f"unknown game {quoted(name)}; choose from {', '.join(GAMES)}")
+    return variant

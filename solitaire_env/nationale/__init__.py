@@ -1,5 +1,0 @@
-"""Nationale. Importing a module registers the operations in it."""
-
-from solitaire_env.nationale import actions, knowledge, observation, rules
-
-__all__ = ["actions", "knowledge", "observation", "rules"]

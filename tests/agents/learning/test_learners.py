@@ -1,0 +1,98 @@
+import pytest
+from players import TUNING, dealt, played_out
+
+from solitaire_agents import load_agent
+from solitaire_agents.games.nationale.best_first import BestFirstSearch
+from solitaire_agents.learning.algorithms import ALGORITHMS, make_learner, settings_class
+from solitaire_agents.models.policy_file import read_policy
+from solitaire_agents.search.budget import Budget
+from solitaire_env import GAMES, Simulator, SolitaireError
+from solitaire_experiments.evaluation import evaluate
+
+SMALL = {
+    "value": {"games": 20, "solver_games": 20},
+    "maskable-ppo": {"num_envs": 8, "n_steps": 16, "batch_size": 64},
+}
+
+
+def learner(algo, name, threads=1, **env_options):
+    settings = settings_class(algo)(**SMALL[algo])
+    return make_learner(algo, name, settings, seed=1, env_options=env_options, threads=threads)
+
+
+@pytest.mark.parametrize("algo", ALGORITHMS)
+@pytest.mark.parametrize("name", GAMES)
+def test_a_restored_learner_goes_on_exactly(algo, name, tmp_path):
+    first = learner(algo, name)
+    first.train_round(0.0)
+    checkpoint, before = first.checkpoint(), first.policy({})
+    first.train_round(0.5)
+    second = learner(algo, name, threads=2 if algo == "value" else 1)
+    second.restore(checkpoint)
+    second.train_round(0.5)
+    assert before != first.policy({}) == second.policy({})
+
+    (tmp_path / "policy.safetensors").write_bytes(first.policy({}))
+    game = dealt(name, TUNING)
+    game.play_all(load_agent(name, tmp_path).plan(game.view()))
+
+
+def test_the_value_learner_learns():
+    student = learner("value", "klondike-turn3")
+
+    def wins():
+        player = student.agent()
+        return sum(played_out(player, dealt("klondike-turn3", TUNING + n)).won for n in range(300))
+
+    untrained = wins()
+    for _ in range(300):
+        student.train_round(0.0)
+    assert wins() > untrained + 20
+
+
+def test_the_value_learner_learns_nationale_by_self_play(tmp_path):
+    settings = settings_class("value")(games=16, learning_rate=0.02, effort=0.3)
+    student = make_learner("value", "nationale", settings, seed=1, env_options={}, threads=1)
+
+    simulator = Simulator("nationale")
+    states = simulator.deal(range(TUNING, TUNING + 60))
+
+    def wins():
+        """On a budget too small for the untrained score, which wins most deals given more."""
+        (tmp_path / "policy").write_bytes(student.policy({}))
+        network = read_policy(tmp_path / "policy", simulator).network
+        searches = (BestFirstSearch(network, state, Budget(4000)) for state in states)
+        return sum(search.verdict == "winnable" for search in searches)
+
+    untrained = wins()
+    for _ in range(25):
+        student.train_round(0.0)
+    assert wins() > untrained + 10
+
+
+def test_ppo_learns():
+    settings = settings_class("maskable-ppo")(num_envs=64, n_steps=32, batch_size=512)
+    student = make_learner(
+        "maskable-ppo", "klondike-turn1", settings, seed=1, env_options={}, threads=1
+    )
+
+    def wins():
+        return evaluate("klondike-turn1", student.agent(), 300, split="tuning").wins
+
+    untrained = wins()
+    for _ in range(12):
+        student.train_round(0.0)
+    assert wins() > untrained + 60
+
+
+@pytest.mark.parametrize("options", [{"moves": "table"}, {"thoughtful": True}])
+def test_ppo_trains_in_the_other_modes(options):
+    student = learner("maskable-ppo", "klondike-turn3", **options)
+    assert student.train_round(0.0)["entropy_loss"] < 0
+    with pytest.raises(SolitaireError, match=next(iter(options))):
+        learner("value", "klondike-turn3", **options)
+
+
+def test_settings_out_of_range_are_refused():
+    with pytest.raises(SolitaireError, match="games is from 1"):
+        settings_class("value")(games=0)

@@ -1,0 +1,109 @@
+"""`solitaire export`."""
+
+import json
+import re
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+
+from solitaire_env import GAMES, Simulator, SolitaireError
+from solitaire_env.core.deals import FIRST_TRAINING_DEAL
+from solitaire_env.records import read_games
+from solitaire_experiments.cli import main
+from solitaire_experiments.evaluation import evaluate
+from solitaire_experiments.export import export
+from solitaire_experiments.export.actions import actions_of
+
+ROOT = Path(__file__).parents[3]
+
+
+def arrays_in(folder):
+    dataset = json.loads((folder / "dataset.json").read_text())
+    shards = [dict(np.load(folder / shard["file"])) for shard in dataset["shards"]]
+    return dataset, {name: np.concatenate([each[name] for each in shards]) for name in shards[0]}
+
+
+def assert_the_environment_agrees(folder):
+    dataset, arrays = arrays_in(folder)
+    env = gymnasium.make(dataset["env_id"], strict=True, **dataset["env_options"])
+    step = 0
+    for game, deal in enumerate(arrays["deals"]):
+        observation, info = env.reset(options={"deal": deal})
+        for left in reversed(range(arrays["lengths"][game])):
+            assert np.array_equal(arrays["observations"][step], observation)
+            assert np.array_equal(arrays["masks"][step], info["action_mask"])
+            observation, reward, terminated, _, info = env.step(arrays["actions"][step])
+            assert (arrays["rewards"][step], arrays["terminated"][step]) == (reward, terminated)
+            assert arrays["truncated"][step] == (not left and not terminated)
+            step += 1
+        assert np.array_equal(arrays["final_observations"][game], observation)
+        assert arrays["won"][game] == info["is_success"]
+    assert step == dataset["steps"] == len(arrays["actions"])
+    assert dataset["games"] + sum(dataset["left_out"].values()) == dataset["deals"]
+
+
+@pytest.mark.parametrize("moves", ["direct", "table"])
+@pytest.mark.parametrize("game", GAMES)
+def test_an_agent_s_shards_replay_in_the_environment(tmp_path, game, moves):
+    dataset = export(game, "heuristic", 3, tmp_path, moves=moves, shard_steps=1)
+    assert (dataset["thoughtful"], dataset["split"]) == (False, "training")
+    assert len(dataset["shards"]) == dataset["games"] > 0
+    assert_the_environment_agrees(tmp_path)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_solver_s_games_are_won_and_labelled_thoughtful(tmp_path, capsys, game):
+    options = ["--agent=solver", "--moves=table", "--reward=sparse", "--deals=3", "--workers=1"]
+    assert main(["export", f"--game={game}", f"--out={tmp_path}", *options]) == 0
+    assert "thoughtful games" in capsys.readouterr().out
+    dataset, arrays = arrays_in(tmp_path)
+    assert dataset["thoughtful"]
+    assert dataset["env_options"]["thoughtful"] == (game != "nationale")
+    assert arrays["rewards"].sum() == dataset["wins"] == dataset["games"] > 0
+    assert_the_environment_agrees(tmp_path)
+
+
+@pytest.mark.parametrize("moves", ["direct", "table"])
+def test_only_direct_klondike_loses_games_and_only_to_take_backs(moves):
+    lost = 0
+    for record in list(read_games(ROOT / "tests" / "data" / "winning-games.jsonl"))[::2]:
+        simulator = Simulator(record.name, moves)
+        actions = actions_of(simulator, record)
+        takes_back = any(move.source == "f" for move in record.moves)
+        assert (actions is None) == (takes_back and moves == "direct")
+        lost += actions is None
+        start = record.restarted()
+        start.look_at_stock()
+        states = [start.state()]
+        for action in actions or []:
+            states = simulator.step(states, [action])
+        assert simulator.won(states)[0] == (actions is not None)
+    assert (lost > 0) == (moves == "direct")
+
+
+def test_the_games_are_those_of_an_evaluation_for_any_workers(tmp_path):
+    for workers in 1, 2:
+        export("klondike-turn1", "random", 20, tmp_path / str(workers), workers=workers)
+    (_, one), (_, two) = arrays_in(tmp_path / "1"), arrays_in(tmp_path / "2")
+    assert all(np.array_equal(one[name], two[name]) for name in one)
+    outcomes = np.array(evaluate("klondike-turn1", "random", 20, split="training").outcomes)
+    assert np.array_equal(one["won"], outcomes[one["deals"] - FIRST_TRAINING_DEAL])
+
+
+def test_a_data_set_is_replaced_only_when_asked(tmp_path):
+    export("klondike-turn1", "random", 3, tmp_path, shard_steps=1)
+    with pytest.raises(SolitaireError, match="--overwrite"):
+        export("klondike-turn1", "random", 1, tmp_path)
+    with pytest.warns(UserWarning, match="test deals"):
+        export("klondike-turn1", "random", 1, tmp_path, split="test", overwrite=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["dataset.json", "shard-00000.npz"]
+
+
+def test_the_manual_s_reader_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    dataset = export("klondike-turn3", "random", 2, "data/value")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)[1], names)
+    assert len(names["actions"]) == dataset["steps"]

@@ -1,0 +1,60 @@
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from itertools import count
+
+import psutil
+import pytest
+
+from solitaire_env import SolitaireError
+from solitaire_experiments.runtime.workers import spread
+
+
+def test_results_keep_their_order_and_a_slow_task_bounds_the_queue():
+    def job(task):
+        time.sleep(0.5 if task == 0 else 0)
+        return task, os.getpid()
+
+    tasks = count()
+    results = spread(job, tasks, workers=2, ahead=5)
+    taken = [next(results) for _ in range(10)]
+    results.close()
+    assert [task for task, _ in taken] == list(range(10))
+    assert next(tasks) <= 20
+    for worker in {process for _, process in taken}:
+        with pytest.raises(ProcessLookupError):
+            os.kill(worker, 0)
+
+
+def test_a_worker_that_dies_is_reported():
+    with pytest.raises(SolitaireError, match="worker process died"):
+        list(spread(os._exit, [1, 1], workers=2))
+
+
+def test_a_worker_ends_with_its_parent_even_where_its_parent_s_id_never_changes():
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
+        script = (
+            f"import os; os.getppid = lambda: {parent.pid}\n"  # As on Windows.
+            "from solitaire_experiments.workers import _exit_with\n"
+            f"print(flush=True); _exit_with({parent.pid})"
+        )
+        with psutil.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
+            try:
+                worker.stdout.readline()
+                with pytest.raises(psutil.TimeoutExpired):
+                    worker.wait(0.5)
+                parent.kill()
+                assert worker.wait(60) == 1
+            finally:
+                with suppress(psutil.NoSuchProcess):
+                    worker.kill()
+
+
+def test_a_dead_ray_address_is_refused_at_once():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        with pytest.raises(SolitaireError, match="no Ray cluster answers"):
+            list(spread(abs, [1], ray=f"127.0.0.1:{ours.getsockname()[1]}"))
