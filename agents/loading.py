@@ -7,16 +7,12 @@ from pathlib import Path
 
 from solitaire_agents.agent import Planner
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.models.policy_file import (
-    MAX_POLICY_BYTES,
-    PolicyError,
-    read_policy,
-    training_extra,
-)
+from solitaire_agents.models.policy_file import MAX_POLICY_BYTES, PolicyError, read_policy
 from solitaire_agents.players.card_scorer import ScorerPolicy
 from solitaire_agents.players.policies import RandomPolicy
 from solitaire_env import Simulator
 from solitaire_env.errors import quoted
+from solitaire_env.extras import needing_extra
 
 AGENT_NAMES = ("random", "heuristic", "ppo", "value", "search")
 _SHIPPED = Path(__file__).parent / "weights"
@@ -62,7 +58,7 @@ def load_agent(
 def _load_checkpoint(
     path: Path, statistics: Path | None, simulator: Simulator, any_moves: bool
 ) -> Planner:
-    with training_extra(f"the SB3 checkpoint {path}"):
+    with needing_extra(f"the SB3 checkpoint {path}", PolicyError):
         from solitaire_agents.sb3.adapter import adapt
         from solitaire_agents.sb3.models import model_in_zip
     for file in filter(None, (path, statistics)):

@@ -6,9 +6,10 @@ from typing import Any
 from solitaire_agents.learning.learner import Learner
 from solitaire_agents.learning.settings import PpoSettings, ValueSettings
 from solitaire_agents.learning.value import ValueLearner
-from solitaire_agents.models.policy_file import training_extra
+from solitaire_agents.models.policy_file import PolicyError
 from solitaire_env import SolitaireError
 from solitaire_env.errors import unknown
+from solitaire_env.extras import needing_extra
 
 _SETTINGS = {"maskable-ppo": PpoSettings, "value": ValueSettings}
 ALGORITHMS = tuple(_SETTINGS)
@@ -34,6 +35,6 @@ def make_learner(
         if device not in ("cpu", "auto"):
             raise SolitaireError(f"the value learner runs on the CPU only, not on {device!r}")
         return ValueLearner(game, settings, seed, env_options, threads)
-    with training_extra(algo):
+    with needing_extra(algo, PolicyError):
         from solitaire_agents.sb3.learner import PpoLearner
     return PpoLearner(game, settings, seed, env_options, device, threads)

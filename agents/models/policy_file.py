@@ -1,8 +1,7 @@
 """Policy files: safetensors that hold a network, and JSON on what it is and how it came."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,18 +28,6 @@ class StoredPolicy(NamedTuple):
     """`value` or `ppo`."""
     network: Network
     metadata: dict[str, Any]
-
-
-@contextmanager
-def training_extra(purpose: str) -> Iterator[None]:
-    """Turn a failed import of torch or SB3 into a line that says what to install."""
-    try:
-        yield
-    except ImportError as error:
-        raise PolicyError(
-            f"{purpose} needs torch and sb3-contrib, but {error.name or 'one of them'} is not "
-            'installed; run pip install ".[train]" in the checkout'
-        ) from None
 
 
 def policy_bytes(

@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from solitaire_env.extras import missing_extra
 from solitaire_experiments.deals.selection import Deals
 
 _PACKAGES = ("solitaire-env", "numba", "numpy", "gymnasium", "open-spiel", "pyksolve")
@@ -37,11 +38,11 @@ class Plan:
     hint_games: int
     warn: Callable[[str], None]
 
-    def has(self, module: str, extra: str) -> bool:
+    def has(self, module: str) -> bool:
         """Whether a module is installed. If not, say what to install."""
         found = find_spec(module) is not None
         if not found:
-            self.warn(f'leaving out what needs {module}: run `pip install ".[{extra}]"` for it')
+            self.warn(str(missing_extra(module, "leaving out a measure that")))
         return found
 
 

@@ -29,7 +29,7 @@ class _Answer(NamedTuple):
 
 
 def verdicts(plan: Plan) -> Iterator[Figure]:
-    has_peer = plan.has("pyksolve", "bench")
+    has_peer = plan.has("pyksolve")
     for deals in plan.deals:
         games = [deal.start() for deal in deals]
         solve(Game.deal(games[0].name, 0), seconds=None, positions=100_000)  # Loads the kernels.

@@ -105,7 +105,7 @@ def _rates(seconds: float, *trials: Trial) -> list[float]:
 
 
 def batch(plan: Plan) -> Iterator[Figure]:
-    peers = [_spiel_trial()] if plan.has("pyspiel", "bench") else []
+    peers = [_spiel_trial()] if plan.has("pyspiel") else []
     for game in plan.games:
         ours, *theirs = _rates(plan.seconds, _BatchTrial(game), *peers)
         yield Figure("Batched steps a second", game, ours, "count", f"{BATCH:,} games, one thread")

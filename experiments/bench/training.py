@@ -13,7 +13,7 @@ _ALGORITHM = "maskable-ppo"
 
 
 def share(plan: Plan) -> Iterator[Figure]:
-    if plan.has("sb3_contrib", "train"):
+    if plan.has("sb3_contrib"):
         for game in plan.games:
             yield _share(game, plan.seconds)
 

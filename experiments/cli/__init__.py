@@ -32,12 +32,6 @@ COMMANDS = [
 ]
 
 _BAD_INPUT = 2
-_EXTRAS = {
-    "train": ("matplotlib", "sb3_contrib", "stable_baselines3", "tensorboard", "torch"),
-    "web": ("fastapi", "starlette", "uvicorn"),
-    "ray": ("ray",),
-    "bench": ("pyksolve", "pyspiel"),
-}
 # Typer exports this class under no name of its own.
 _UsageError = typer.BadParameter.__mro__[1]
 
@@ -102,11 +96,9 @@ def _cause(error: Exception) -> str | None:
         return str(error.format_message())  # type: ignore[attr-defined]
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}" if error.filename else str(error)
-    if isinstance(error, ImportError):
-        package = (error.name or "").partition(".")[0]
-        for extra, packages in _EXTRAS.items():
-            if package in packages:
-                return f'this needs {package}: run `pip install ".[{extra}]"` in the checkout'
     from solitaire_env import SolitaireError
+    from solitaire_env.extras import missing_extra
 
+    if isinstance(error, ImportError):
+        return missing_extra(error.name)
     return str(error) if isinstance(error, SolitaireError) else None

@@ -29,7 +29,7 @@ def catalogue(
     """Solve and grade deals into a catalogue of your own."""
     from solitaire_env import SolitaireError
     from solitaire_experiments.deals.catalogues import build_catalogue, grade_counts
-    from solitaire_experiments.tables import table
+    from solitaire_experiments.text_table import text_table
 
     counts = {"test": test, "tuning": tuning, "training": training}
     if not any(counts.values()) and not from_shipped and not out.exists():
@@ -55,4 +55,4 @@ def catalogue(
         for split, each in grades.items()
     ]
     result = {"catalogue": str(out), "game": built.game, "positions": built.budget, **grades}
-    show(result, table(["split", "deals", *grades["test"]], rows), as_json)
+    show(result, text_table(["split", "deals", *grades["test"]], rows), as_json)

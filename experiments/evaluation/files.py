@@ -7,17 +7,17 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from types import UnionType
-from typing import Any, get_type_hints
+from typing import Annotated, Any, TypedDict
 
+import msgspec
 import numpy as np
 
 from solitaire_env import SolitaireError
-from solitaire_env.errors import quoted
 from solitaire_env.games.registry import variant_named
 from solitaire_env.saving import write_atomically
+from solitaire_env.text.settings import within
 from solitaire_experiments.evaluation.comparison import differences, methods
-from solitaire_experiments.evaluation.results import Protocol, Result, Share, Tenth
+from solitaire_experiments.evaluation.results import Count, Protocol, Result, Share, Tenth
 from solitaire_experiments.runtime.storage import read_versioned
 
 FORMAT_VERSION = 1
@@ -41,7 +41,7 @@ class RecordsMark:
     """The file of records that goes with some results, and how much of it does."""
 
     name: str
-    size: int
+    size: Count
 
 
 def write_results(
@@ -64,13 +64,10 @@ def read_progress(path: str | Path) -> tuple[list[Result], RecordsMark | None]:
     """What an evaluation needs in order to go on."""
     stored = read_versioned(Path(path), "results", FORMAT_VERSION)
     try:
-        results = [_decoded(each) for each in stored.get("results") or [stored]]
-        return results, _from_fields(
-            RecordsMark, stored["records"]
-        ) if "records" in stored else None
-    except KeyError as error:
-        raise SolitaireError(f"{path} is a damaged results file: {error} is missing") from None
-    except (TypeError, ValueError, AttributeError) as error:
+        every = msgspec.convert(stored.get("results") or [stored], list[dict[str, Any]])
+        results = [_decoded(msgspec.convert(each, _StoredResult)) for each in every]
+        return results, msgspec.convert(stored.get("records"), RecordsMark | None)
+    except (ValueError, msgspec.ValidationError) as error:
         raise SolitaireError(f"{path} is a damaged results file: {error}") from None
 
 
@@ -99,49 +96,58 @@ def _encoded(result: Result) -> dict[str, Any]:
     }
 
 
-def _decoded(stored: dict[str, Any]) -> Result:
-    protocol = _from_fields(Protocol, _checked(stored, "protocol", dict))
-    variant_named(protocol.game)
-    games = _checked(stored, "games", int)
-    bits = np.unpackbits(
-        np.frombuffer(base64.b64decode(_checked(stored, "outcomes", str)), np.uint8)
-    )
-    versions, by_grade = _checked(stored, "versions", dict), _checked(stored, "by_grade", dict)
+class _StoredTenth(TypedDict):
+    low: Annotated[float, within(0, 1)]
+    count: Count
+    games: Count
+    wins: Count
+    millionths: Count
+
+
+class _StoredResult(msgspec.Struct):
+    """The fields that are read back. The file's others follow from these."""
+
+    agent: str
+    method: str
+    protocol: Protocol
+    games: Count
+    wins: Count
+    outcomes: bytes
+    cpu_seconds_per_game: Annotated[float, within(0, 10**18)]
+    illegal_actions: Count
+    truncated_games: Count
+    by_grade: dict[str, Share]
+    calibration: list[_StoredTenth]
+    agent_sha256: str | None
+    command: str
+    versions: dict[str, str]
+
+
+def _decoded(stored: _StoredResult) -> Result:
+    variant_named(stored.protocol.game)
+    bits = np.unpackbits(np.frombuffer(stored.outcomes, np.uint8))
     result = Result(
-        agent=_checked(stored, "agent", str),
-        method=_checked(stored, "method", str),
-        protocol=protocol,
-        agent_sha256=_checked(stored, "agent_sha256", str | None),
-        command=_checked(stored, "command", str),
-        versions={name: _checked(versions, name, str) for name in versions},
-        outcomes=bytearray(bits[:games]),
-        illegal_actions=_checked(stored, "illegal_actions", int),
-        truncated_games=_checked(stored, "truncated_games", int),
-        cpu_seconds=_checked(stored, "cpu_seconds_per_game", float) * games,
-        by_grade={name: _from_fields(Share, each) for name, each in by_grade.items()},
-        calibration=[_from_fields(Tenth, each) for each in _checked(stored, "calibration", list)],
+        agent=stored.agent,
+        method=stored.method,
+        protocol=stored.protocol,
+        agent_sha256=stored.agent_sha256,
+        command=stored.command,
+        versions=stored.versions,
+        outcomes=bytearray(bits[: stored.games]),
+        illegal_actions=stored.illegal_actions,
+        truncated_games=stored.truncated_games,
+        cpu_seconds=stored.cpu_seconds_per_game * stored.games,
+        by_grade=stored.by_grade,
+        calibration=[Tenth(**each) for each in stored.calibration],
     )
-    if (result.games, result.wins) != (games, stored["wins"]) or games > protocol.deals:
+    adds_up = (result.games, result.wins) == (stored.games, stored.wins)
+    if not adds_up or stored.games > stored.protocol.deals:
         raise ValueError("its outcomes do not add up to its games and wins")
     if any(share.wins > share.games for share in result.by_grade.values()):
         raise ValueError("it has more wins than games")
     if not all(tenth.count for tenth in result.calibration):
         raise ValueError("it has an empty tenth")
     return result
-
-
-def _from_fields(kind: type, stored: dict[str, Any]) -> Any:
-    types = get_type_hints(kind)
-    return kind(**{name: _checked(stored, name, wanted) for name, wanted in types.items()})
-
-
-def _checked(stored: dict[str, Any], key: str, wanted: type | UnionType) -> Any:
-    value = stored[key]
-    if wanted is float and isinstance(value, int):  # Other programs may write 0.0 as 0.
-        wanted = int
-    if not isinstance(value, wanted) or (isinstance(value, int | float) and not 0 <= value < 2**63):
-        raise ValueError(f"{quoted(key)} cannot be {quoted(value)}")
-    return value
 
 
 def write_csv(path: str | Path, results: Sequence[Result]) -> None:

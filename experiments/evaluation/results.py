@@ -1,10 +1,13 @@
 """What an evaluation finds."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 
 from solitaire_env.catalogue import DIFFICULTIES
+from solitaire_env.text.settings import within
 from solitaire_experiments.intervals import wilson
+
+Count = Annotated[int, within(0, 2**63 - 1)]
 
 
 @dataclass(frozen=True)
@@ -16,11 +19,11 @@ class Protocol:
     """Its version rises whenever results could change."""
     moves: str
     thoughtful: bool
-    step_limit: int
-    seed: int
-    deals: int
+    step_limit: Count
+    seed: Count
+    deals: Count
     split: str | None
-    first: int | None
+    first: Count | None
     """The first deal's number, if the deals are a run of consecutive numbers."""
     deal_file: str | None
     deals_sha256: str | None
@@ -36,8 +39,8 @@ class Protocol:
 
 @dataclass(frozen=True)
 class Share:
-    games: int
-    wins: int
+    games: Count
+    wins: Count
 
     @property
     def win_rate(self) -> float:
@@ -135,7 +138,7 @@ class Result:
         return total if total.games else None
 
     def add_chances(self, chances: list[float], won: bool) -> None:
-        """Count one game's estimates into the calibration table."""
+        """Count one game's estimates into the calibration."""
         tenths = {round(tenth.low * 10): tenth for tenth in self.calibration}
         places = [min(9, int(chance * 10)) for chance in chances]
         for place in set(places):

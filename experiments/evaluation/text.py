@@ -6,7 +6,7 @@ from solitaire_env.catalogue import DIFFICULTIES
 from solitaire_env.games.registry import variant_named
 from solitaire_experiments.evaluation.comparison import differences, methods, names
 from solitaire_experiments.evaluation.results import Result
-from solitaire_experiments.tables import table
+from solitaire_experiments.text_table import text_table
 
 
 def results_text(results: Sequence[Result]) -> str:
@@ -26,7 +26,7 @@ def _sections(results: list[Result]) -> list[str]:
     hidden = variant.hides_cards and not any(each.protocol.thoughtful for each in results)
     return [
         f"{variant.title}: one try a deal, no undo{', face-down cards unseen' * hidden}",
-        table(
+        text_table(
             [
                 "agent",
                 "deals",
@@ -39,11 +39,11 @@ def _sections(results: list[Result]) -> list[str]:
             ],
             [[name, *_headline(result)] for name, result in named],
         ),
-        table(
+        text_table(
             ["on winnable deals", "deals", "all", *DIFFICULTIES],
             [[name, *cells] for name, result in named if (cells := _by_difficulty(result))],
         ),
-        table(
+        text_table(
             ["method", "seeds", "mean", "std. deviation", "95% interval"],
             [
                 [
@@ -56,7 +56,7 @@ def _sections(results: list[Result]) -> list[str]:
                 for each in methods(results)
             ],
         ),
-        table(
+        text_table(
             ["paired difference", "deals", "points", "95% interval"],
             [
                 [

@@ -1,21 +1,22 @@
 """The options that the single and the batched environment share."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from operator import length_hint
-from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from solitaire_env.compiler import Array
 from solitaire_env.core.deals import check_deal_number
 from solitaire_env.core.stepping import REWARD_PER_POINT
-from solitaire_env.errors import SolitaireError, quoted, unknown
+from solitaire_env.errors import SolitaireError, quoted
+from solitaire_env.text.settings import checked
 
 STEP_LIMIT = 1000
 MAX_POOL = 100_000_000
-RENDER_MODES = ["ansi", "human", "rgb_array"]
+RenderMode = Literal["ansi", "human", "rgb_array"]
+RENDER_MODES = list(get_args(RenderMode))
 _SHAPING = {"progress": REWARD_PER_POINT, "sparse": 0.0}
 
 
@@ -23,27 +24,18 @@ _SHAPING = {"progress": REWARD_PER_POINT, "sparse": 0.0}
 class Options:
     moves: str = "direct"
     thoughtful: bool = False
-    reward: str = "progress"
+    reward: Literal["progress", "sparse"] = "progress"
     strict: bool = False
     winnable: bool = False
     difficulty: str | None = None
-    deals: Iterable[int] | None = None
-    catalogue: str | Path | None = None
-    render_mode: str | None = None
+    deals: Any = None
+    """Any iterable of deal numbers, which `checked` turns into an array."""
+    catalogue: str | None = None
+    render_mode: RenderMode | None = None
 
     @classmethod
     def checked(cls, given: dict[str, Any]) -> "Options":
-        names = [field.name for field in fields(cls)]
-        for name in given.keys() - names:
-            raise SolitaireError(unknown("option", name, names))
-        options = cls(**given)
-        if options.reward not in tuple(_SHAPING):
-            raise SolitaireError(unknown("reward", options.reward, _SHAPING))
-        if options.render_mode not in (None, *RENDER_MODES):
-            raise SolitaireError(unknown("render mode", options.render_mode, RENDER_MODES))
-        for name in "strict", "winnable":
-            if not isinstance(flag := getattr(options, name), bool | np.bool_):
-                raise SolitaireError(f"{name} is True or False, not {quoted(flag)}")
+        options = checked(cls, given, "option")
         if options.deals is None:
             return options
         return replace(options, deals=_checked_deals(options.deals))

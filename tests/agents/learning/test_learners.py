@@ -7,6 +7,7 @@ from solitaire_agents.learning.algorithms import ALGORITHMS, make_learner, setti
 from solitaire_agents.models.policy_file import read_policy
 from solitaire_agents.search.budget import Budget
 from solitaire_env import GAMES, Simulator, SolitaireError
+from solitaire_env.text.settings import checked
 from solitaire_experiments.evaluation import evaluate
 
 SMALL = {
@@ -94,5 +95,5 @@ def test_ppo_trains_in_the_other_modes(options):
 
 
 def test_settings_out_of_range_are_refused():
-    with pytest.raises(SolitaireError, match="games is from 1"):
-        settings_class("value")(games=0)
+    with pytest.raises(SolitaireError, match="games is a whole number from 1 to 4,096, not 0"):
+        checked(settings_class("value"), {"games": 0}, "hyperparameter")

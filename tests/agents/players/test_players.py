@@ -218,7 +218,7 @@ game.look_at_stock()
 print(hint(game).source, hint(game, "ppo").source, hint(game, "model.zip").fallback)
 """
     output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
-    assert output.startswith("policy policy ") and "torch is not installed" in output
+    assert output.startswith("policy policy ") and "needs torch: run `pip install" in output
 
 
 def test_a_calibration_shifts_chances_between_its_tenths():

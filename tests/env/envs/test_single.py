@@ -187,7 +187,7 @@ def test_a_refused_reset_leaves_the_game_as_it_was(options, cause):
         ({"moves": "tabel"}, "did you mean 'table'"),
         ({"reward": "dense"}, "unknown reward 'dense'"),
         ({"reward": []}, "unknown reward"),
-        ({"winnable": "no"}, "winnable is True or False"),
+        ({"winnable": "no"}, "winnable is true or false"),
         ({"deals": "12"}, "a list of deal numbers"),
         ({"deals": []}, "no deal fits"),
         ({"deals": [1.5]}, "a deal number is"),
