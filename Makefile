@@ -28,6 +28,7 @@ test-slow: $(VENV)/installed $(VENV)/with-ray $(VENV)/with-bench chromium
 lint: $(VENV)/installed build/packages
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	PYTHONPATH=build/packages $(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
 format: $(VENV)/installed
@@ -57,7 +58,7 @@ $(VENV)/with-%: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) '.[$*]'
 	touch $@
 
-# mypy cannot follow setuptools' package-dir, so it gets the folders under their installed names.
+# mypy and import-linter cannot follow setuptools' package-dir, so they get the installed names.
 build/packages:
 	mkdir -p $@
 	ln -s ../../solitaire_env $@/solitaire_env

@@ -27,7 +27,7 @@ class Frame(NamedTuple):
 
 
 def frames(record: Game, first: int = 1, last: int | None = None) -> Iterator[Frame]:
-    """The table before each move from `first` to `last`, counted from 1, and after the last."""
+    """The position before each move from `first` to `last`, counted from 1, and after the last."""
     moves = record.moves
     last = len(moves) if last is None else min(last, len(moves))
     if not 1 <= first <= max(last, 1):

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import partial
 from itertools import chain, islice
@@ -31,6 +31,8 @@ class Record(NamedTuple):
     game: Game
     number: int | None = None
     """The deal number that the file gives it."""
+    fields: Mapping[str, Any] = {}
+    """For a JSON record, all of its keys, among them any that another program added."""
 
 
 def to_record(game: Game) -> dict[str, Any]:
@@ -113,7 +115,7 @@ def _read_text(text: str, name: str | None, default: str | None) -> Record:
 def _read_json(text: str, name: str | None, default: str | None) -> Record:
     if "position" not in (record := parse_json(text)) and foreign_format(text):
         return _read_text(text, name, default)
-    return Record(_replayed(record, name, default), _deal_number(record.get("number")))
+    return Record(_replayed(record, name, default), _deal_number(record.get("number")), record)
 
 
 def _deal_number(value: object) -> int | None:

@@ -26,7 +26,7 @@ def _main() -> None:
     game.load_solitaire(_digits(board))
     game.reset_game(int(sys.argv[1]))
     if game.get_pysol().split() != board.split():
-        print("unknown 0")  # No fresh deal, which is all that it can take.
+        print("unknown 0")  # pyksolve takes fresh deals only.
         return
     began, verdict = time.perf_counter(), "unknown"
     # Its fast search finds most wins, but only the full one can show that there is none.

@@ -1,19 +1,19 @@
 """How many deals the solver decides in time, with pyksolve beside it."""
 
-import json
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from solitaire_agents import solve
 from solitaire_env import Game, PositionError
 from solitaire_env.compiler.stopwatch import wall_seconds
-from solitaire_env.text.files import open_text
+from solitaire_env.records import read_records
 from solitaire_experiments.bench.figures import Figure, Plan
 from solitaire_experiments.deals.selection import Deals
 
@@ -26,6 +26,11 @@ class _Answer(NamedTuple):
     verdict: str
     seconds: float
     searched: int = 0
+
+
+class _KnownAnswer(msgspec.Struct):
+    winnable: bool
+    searched: int
 
 
 def verdicts(plan: Plan) -> Iterator[Figure]:
@@ -76,21 +81,22 @@ def _decided(solver: str, deals: Deals, answers: Sequence[_Answer], limit: float
 
 def _against_file(deals: Deals, answers: Sequence[_Answer]) -> Iterator[Figure]:
     """Compare with another solver's `winnable` and `searched`, where a deal file holds them."""
-    known = _rows(deals.file) if deals.file else []
+    known = _known_answers(deals.file, deals.game) if deals.file else []
     detail = ""
     if len(known) == len(answers):
         wrong = sum(
-            answer.verdict == ("unwinnable" if row["winnable"] else "winnable")
+            answer.verdict == ("unwinnable" if row.winnable else "winnable")
             for answer, row in zip(answers, known, strict=True)
         )
         yield Figure("Solver: verdicts unlike the file's", deals.game, wrong, "count")
-        detail = f"the file's solver searched {sum(row['searched'] for row in known):,}"
+        detail = f"the file's solver searched {sum(row.searched for row in known):,}"
     searched = sum(answer.searched for answer in answers)
     yield Figure("Solver: positions searched", deals.game, searched, "count", detail)
 
 
-def _rows(path: str) -> list[dict[str, Any]]:
-    with suppress(ValueError, KeyError, TypeError), open_text(path) as stream:
-        rows = map(json.loads, filter(str.strip, stream))
-        return [{"winnable": row["winnable"], "searched": int(row["searched"])} for row in rows]
+def _known_answers(path: str, game: str | None) -> list[_KnownAnswer]:
+    """The file's answer for each deal, or none at all if any deal lacks one."""
+    rows = [record.fields for record in read_records(path, game)]
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(rows, list[_KnownAnswer], strict=False)
     return []

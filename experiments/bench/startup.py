@@ -35,7 +35,7 @@ def times(plan: Plan) -> Iterator[Figure]:
 
 
 def _warm(*arguments: str, **named: str) -> float:
-    """The median passes over a first run that has to compile."""
+    """Takes the median, so that a first run that has to compile does not count."""
     return statistics.median(_seconds(*arguments, **named) for _ in range(3))
 
 

@@ -1,4 +1,4 @@
-"""The `solitaire` command. Each subcommand is the function NAME in the module `cli.NAME`.
+"""The `solitaire` command. Each subcommand is the function NAME in `cli/FOLDER/NAME.py`.
 
 Those modules import NumPy, Numba and the rest inside their functions, so that `--help` is quick.
 """
@@ -16,20 +16,21 @@ from solitaire_experiments.cli.output import INTERRUPTED, fill_closed_streams, s
 
 __all__ = ["main"]
 
-COMMANDS = [
-    "deal",
-    "hint",
-    "solve",
-    "catalogue",
-    "train",
-    "evaluate",
-    "compare",
-    "bench",
-    "report",
-    "replay",
-    "export",
-    "serve",
-]
+COMMANDS = {
+    "deal": "play",
+    "hint": "play",
+    "solve": "play",
+    "catalogue": "play",
+    "replay": "play",
+    "serve": "play",
+    "train": "learn",
+    "export": "learn",
+    "evaluate": "measure",
+    "compare": "measure",
+    "bench": "measure",
+    "report": "measure",
+}
+"""Each command's folder, in the order of `--help`."""
 
 _BAD_INPUT = 2
 # Typer exports this class under no name of its own.
@@ -70,7 +71,7 @@ def _app(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_solitaire)
     for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
-        app.command()(getattr(import_module(f"{__name__}.{name}"), name))
+        app.command()(getattr(import_module(f"{__name__}.{COMMANDS[name]}.{name}"), name))
     return app
 
 

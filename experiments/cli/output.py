@@ -54,7 +54,7 @@ def _encodable(text: str) -> str:
 
 
 def board(game: "Game", move: str | None = None) -> str:
-    """The table as the player sees it, in colour on a terminal."""
+    """The board as the player sees it, in colour on a terminal."""
     from solitaire_env.render import board_text
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -72,7 +72,7 @@ def say(message: str) -> None:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
-    """Yield a function that takes the share done and a note on it.
+    """Yield a function that takes the share done and a line of status.
 
     A terminal gets a bar. A log gets a line now and then.
     """
@@ -87,23 +87,23 @@ def progress_bar(title: str) -> Iterator[Callable[[float, str], None]]:
         progress.BarColumn(bar_width=20),
         progress.TaskProgressColumn(),
         progress.TimeRemainingColumn(),
-        progress.TextColumn("{task.fields[note]}", markup=False),
+        progress.TextColumn("{task.fields[status]}", markup=False),
         console=Console(stderr=True),
         transient=True,
         refresh_per_second=4,
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
-        task = bar.add_task(title, total=1, note="")
-        yield lambda share, note: bar.update(task, completed=share, note=note)
+        task = bar.add_task(title, total=1, status="")
+        yield lambda share, status: bar.update(task, completed=share, status=status)
 
 
 def _progress_lines(title: str) -> Callable[[float, str], None]:
     last = time.monotonic()
 
-    def report(share: float, note: str) -> None:
+    def report(share: float, status: str) -> None:
         nonlocal last
         if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
             last = time.monotonic()
-            say(f"{title}: {share:.0%}, {note}")
+            say(f"{title}: {share:.0%}, {status}")
 
     return report

@@ -52,7 +52,7 @@ def build_catalogue(
     ray: str | None = None,
     progress: Callable[[float, str], None] | None = None,
 ) -> Catalogue:
-    """See that the file grades the first `counts[split]` deals of each split.
+    """Grade the first `counts[split]` deals of each split, and keep the grades in the file.
 
     Deals that it already holds are kept, so this also resumes after any kind of stop.
     """

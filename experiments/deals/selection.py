@@ -94,7 +94,7 @@ class Deals:
         weakref.finalize(self, self._spool.close)
         self.file, self.count = str(path), 0
         digest, games, with_moves = hashlib.sha256(), set(), 0
-        for played, number in read_records(path, self.game):
+        for played, number, _ in read_records(path, self.game):
             game = played if after_moves else played.restarted()
             with_moves += bool(played.moves)
             deal = Deal(self.count, game.name, number, game.state().tobytes())

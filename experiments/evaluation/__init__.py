@@ -1,12 +1,12 @@
 """Measuring any agent on fixed deals, and comparing the results."""
 
 from solitaire_experiments.evaluation.comparison import Difference, Method, differences, methods
-from solitaire_experiments.evaluation.files import read_results, write_csv, write_results
 from solitaire_experiments.evaluation.harness import compare, evaluate
+from solitaire_experiments.evaluation.output.files import read_results, write_csv, write_results
+from solitaire_experiments.evaluation.output.text import results_text
 from solitaire_experiments.evaluation.play import AgentError, Played, play_games
 from solitaire_experiments.evaluation.players import resolve_agent
 from solitaire_experiments.evaluation.results import Protocol, Result, Share, Tenth
-from solitaire_experiments.evaluation.text import results_text
 
 __all__ = [
     "AgentError",

@@ -68,8 +68,8 @@ def _common_outcomes(one: Result, other: Result) -> tuple[bytearray, bytearray]:
     ours, theirs = one.protocol, other.protocol
     if (ours.game, ours.deals_sha256) != (theirs.game, theirs.deals_sha256):
         return bytearray(), bytearray()
-    lead = (theirs.first or 0) - (ours.first or 0)
-    first, second = one.outcomes[max(0, lead) :], other.outcomes[max(0, -lead) :]
+    offset = (theirs.first or 0) - (ours.first or 0)
+    first, second = one.outcomes[max(0, offset) :], other.outcomes[max(0, -offset) :]
     return first[: len(second)], second[: len(first)]
 
 

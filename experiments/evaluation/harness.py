@@ -14,7 +14,7 @@ from solitaire_env.envs.options import STEP_LIMIT
 from solitaire_experiments.deals.selection import Deals, Wanted
 from solitaire_experiments.evaluation.batches import BatchPlayer, Tally
 from solitaire_experiments.evaluation.inputs import input_files
-from solitaire_experiments.evaluation.journal import Journal
+from solitaire_experiments.evaluation.output.journal import Journal
 from solitaire_experiments.evaluation.players import AgentLike, Player, name_of
 from solitaire_experiments.evaluation.results import Protocol, Result, Share
 from solitaire_experiments.runtime.paths import check_paths

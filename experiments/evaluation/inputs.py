@@ -10,6 +10,7 @@ from solitaire_env import GAMES
 from solitaire_experiments.deals.selection import Wanted
 from solitaire_experiments.evaluation.players import AgentLike, is_import_path
 from solitaire_experiments.runtime.paths import Role
+from solitaire_experiments.runtime.run_folder import RunFolder
 
 
 def input_files(
@@ -23,8 +24,6 @@ def input_files(
 
 
 def _agent_files(agent: str | Path) -> Iterator[Path]:
-    from solitaire_experiments.training.folder import RunFolder  # Training imports this package.
-
     if not is_import_path(agent):
         yield from {path for game in GAMES for path in policy_files(game, agent)}
         yield from RunFolder(agent).files

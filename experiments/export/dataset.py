@@ -117,7 +117,7 @@ def export(
         }
         staged = staging / description.name
         write_atomically(staged, json.dumps(content, indent=1) + "\n")
-        # The description goes first and comes last, so one that exists has all of its shards.
+        # `dataset.json` is deleted first and written last, so it never lists a missing shard.
         move_in(staging, reversed(_files_of(staged)), old)
     return content
 

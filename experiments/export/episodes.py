@@ -28,7 +28,7 @@ class EpisodeMaker:
     won_only: bool
 
     def __call__(self, deals: list[Deal]) -> list[Episode | str]:
-        """For each deal its episode, or else which of `LEFT_OUT` it is."""
+        """Each deal's episode, or else the reason, from `LEFT_OUT`, why it has none."""
         env = SolitaireEnv(self.game, **self.options)
         records = map(from_record, self._records(deals))
         return [self._episode(env, *each) for each in zip(deals, records, strict=True)]

@@ -1,4 +1,4 @@
-"""What our win rates are set against: the ceiling, and other people's figures."""
+"""The baselines that a report shows beside our win rates: the ceiling and published figures."""
 
 import tomllib
 import warnings
@@ -19,7 +19,7 @@ class Published:
     name: str
     percent: float
     url: str
-    note: str
+    description: str
     margin_95: float | None = None
     games: int | None = None
     is_ceiling: bool = False

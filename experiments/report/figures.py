@@ -64,8 +64,8 @@ def _win_rates(axes: Axes, summary: GameSummary, looks: Looks) -> None:
     if ceiling:
         axes.axvspan(*ceiling.interval, color=_GREY, alpha=0.35, lw=0, zorder=0)
         axes.axvline(ceiling.rate, color=_INK, ls="--", lw=1)
-        note = f"ceiling {ceiling.rate:.1%}"
-        axes.text(ceiling.rate - 0.02, -0.8, note, ha="right", va="center", size=9)
+        label = f"ceiling {ceiling.rate:.1%}"
+        axes.text(ceiling.rate - 0.02, -0.8, label, ha="right", va="center", size=9)
     axes.set_yticks(range(len(bars)), [_short(name) for name, *_ in bars])
     axes.set(xlim=(0, 1.08), xticks=np.linspace(0, 1, 5))
     axes.set_xlabel("games won" + " (* published)" * bool(others))

@@ -7,7 +7,7 @@ from pathlib import Path
 from solitaire_env import GAMES, SolitaireError
 from solitaire_env.text.files import open_text
 from solitaire_experiments.evaluation import Result, read_results
-from solitaire_experiments.training.folder import Run, RunFolder, read_run
+from solitaire_experiments.runtime.run_folder import Run, RunFolder, read_run
 
 COMMITTED = Path(__file__).parents[1] / "results"
 """The results behind the table in the docs."""
@@ -22,7 +22,7 @@ def read_inputs(paths: Sequence[str | Path]) -> tuple[list[Result], list[Run]]:
         within = list(_search(path)) if path.is_dir() else [path]
         if not within:
             raise SolitaireError(f"{path} holds no results and no runs")
-        found |= {each.resolve(): each for each in within}  # Read twice, one would be two seeds.
+        found |= {each.resolve(): each for each in within}  # A repeat would count as a new seed.
     results = [each for path in found.values() if not path.is_dir() for each in read_results(path)]
     return results, [_checked_run(path) for path in found.values() if path.is_dir()]
 

@@ -31,7 +31,7 @@ def write_report(
     drawn = list(charts(summaries, table))
 
     index = Path(out) if Path(out).suffix == ".html" else Path(out, "index.html")
-    # Beside a page that the user named, our files take its name, so that they clash with no other.
+    # If the user named the page, the other files take that name as a prefix, to avoid clashes.
     prefix = f"{index.stem}-" if index == Path(out) else ""
     figure_files = {name: index.with_name(f"{prefix}{name}.png") for name in FIGURE_NAMES}
     table_file = index.with_name(f"{prefix}win-rates.md")

@@ -79,7 +79,7 @@ def _section(summary: GameSummary) -> Iterator[Element]:
         items = []
         for figure in summary.published:
             link = _tag("a", figure.name, href=figure.url)
-            link.tail = f": {rate_text(figure.rate, figure.interval)}. {figure.note}"
+            link.tail = f": {rate_text(figure.rate, figure.interval)}. {figure.description}"
             items.append(_tag("li", link))
         yield _tag("ul", *items)
     yield _tag("details", _tag("summary", "Commands, protocols and versions"), *_origins(summary))

@@ -12,9 +12,9 @@ from solitaire_experiments.evaluation import Protocol, Result, Share
 from solitaire_experiments.evaluation.results import Tenth
 from solitaire_experiments.intervals import mean_of_seeds
 from solitaire_experiments.report.baselines import Ceiling, Published, ceiling, published
-from solitaire_experiments.training.folder import Run
+from solitaire_experiments.runtime.run_folder import Run
 
-_WHAT_IS_LEARNED = ("environment", "hyperparameters")
+_CONFIG_SECTIONS = ("environment", "hyperparameters")
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Entry:
 
 
 def _interval(seeds: list[Share]) -> tuple[float, float]:
-    """Seeds that happen to agree must not hide the luck of the deals, so this covers both."""
+    """Covers both the variance between seeds and the luck of the deals."""
     if len(seeds) == 1:
         return seeds[0].interval
     by_seeds = mean_of_seeds([seed.win_rate for seed in seeds])
@@ -101,8 +101,8 @@ def summarise(results: Sequence[Result], runs: Sequence[Run]) -> list[GameSummar
         entries = _entries([result for result in results if result.protocol.game == game])
         trainings = _trainings([run for run in runs if run.settings["game"] == game and run.curve])
         if entries or trainings:
-            yardsticks = ceiling(game), published(game)
-            summaries.append(GameSummary(game, variant.title, entries, trainings, *yardsticks))
+            baselines = ceiling(game), published(game)
+            summaries.append(GameSummary(game, variant.title, entries, trainings, *baselines))
     if not summaries:
         raise SolitaireError("there is nothing to report: the runs have no win rates yet")
     return summaries
@@ -118,18 +118,18 @@ def _entries(results: list[Result]) -> list[Entry]:
         protocol = replace(result.protocol, seed=0, deal_file=None)
         groups.setdefault((result.method, protocol), []).append(result)
     names = [_name(*key, len(seeds)) for key, seeds in groups.items()]
-    entries = map(Entry, _told_apart(names), groups.values())
+    entries = map(Entry, _numbered_if_repeated(names), groups.values())
     return sorted(entries, key=lambda entry: entry.rate)
 
 
 def _name(method: str, protocol: Protocol, seeds: int) -> str:
     """Whatever departs from the benchmark's usual terms is part of the name."""
     deals = "" if protocol.split == "test" else f"{protocol.split or 'own'} deals"
-    notes = ", ".join(filter(None, [protocol.label, deals, f"{seeds} seeds" * (seeds > 1)]))
-    return printable(f"{method} ({notes})" if notes else method)
+    qualifiers = ", ".join(filter(None, [protocol.label, deals, f"{seeds} seeds" * (seeds > 1)]))
+    return printable(f"{method} ({qualifiers})" if qualifiers else method)
 
 
-def _told_apart(names: list[str]) -> list[str]:
+def _numbered_if_repeated(names: list[str]) -> list[str]:
     return [
         name if names.count(name) == 1 else f"{name} #{names[: place + 1].count(name)}"
         for place, name in enumerate(names)
@@ -139,24 +139,25 @@ def _told_apart(names: list[str]) -> list[str]:
 def _trainings(runs: list[Run]) -> list[Training]:
     groups: dict[str, list[Run]] = {}
     for run in runs:
-        groups.setdefault(json.dumps(_recipe(run), sort_keys=True), []).append(run)
-    recipes = [_recipe(seeds[0]) for seeds in groups.values()]
+        groups.setdefault(json.dumps(_config(run), sort_keys=True), []).append(run)
+    configs = [_config(seeds[0]) for seeds in groups.values()]
     trainings = []
-    for recipe, seeds in zip(recipes, groups.values(), strict=True):
-        rivals = [other for other in recipes if other["algo"] == recipe["algo"]]
-        notes = [
+    for config, seeds in zip(configs, groups.values(), strict=True):
+        same_algorithm = [other for other in configs if other["algo"] == config["algo"]]
+        qualifiers = [
             f"{key}={value}"
-            for key, value in recipe.items()
-            if any(other.get(key) != value for other in rivals) or (key == "thoughtful" and value)
+            for key, value in config.items()
+            if any(other.get(key) != value for other in same_algorithm)
+            or (key == "thoughtful" and value)
         ]
-        notes += [f"{len(seeds)} seeds"] * (len(seeds) > 1)
-        name = f"{recipe['algo']} ({', '.join(notes)})" if notes else str(recipe["algo"])
+        qualifiers += [f"{len(seeds)} seeds"] * (len(seeds) > 1)
+        name = f"{config['algo']} ({', '.join(qualifiers)})" if qualifiers else str(config["algo"])
         trainings.append(Training(printable(name), seeds))
     return trainings
 
 
-def _recipe(run: Run) -> dict[str, Any]:
-    recipe = {"algo": run.settings["algo"], "curriculum": run.settings.get("curriculum", [])}
-    for table in _WHAT_IS_LEARNED:
-        recipe |= run.settings.get(table, {})
-    return recipe
+def _config(run: Run) -> dict[str, Any]:
+    config = {"algo": run.settings["algo"], "curriculum": run.settings.get("curriculum", [])}
+    for section in _CONFIG_SECTIONS:
+        config |= run.settings.get(section, {})
+    return config

@@ -1,4 +1,4 @@
-"""The check, before any work, that no output of a command lands on another of its files."""
+"""Checking, before any work, that a command's outputs overwrite none of its other files."""
 
 import os
 import sys
@@ -37,7 +37,7 @@ def _real(path: str | Path) -> Path:
 
 
 def _identity(path: str | Path) -> Hashable:
-    """The same for every name of one file, links included, whether or not it exists yet."""
+    """A key that all names of one file share, links included, even before the file exists."""
     try:
         status = _real(path).stat()
     except OSError:

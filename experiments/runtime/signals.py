@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def noting_signals() -> Iterator[list[int]]:
-    """Note the first Ctrl-C or SIGTERM in the yielded list. A second one acts as usual."""
-    noted: list[int] = []
+def deferred_signals() -> Iterator[list[int]]:
+    """Put the first Ctrl-C or SIGTERM in the yielded list. A second one acts as usual."""
+    received: list[int] = []
     is_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
     usual = {number: signal.getsignal(number) for number in numbers}
@@ -18,14 +18,14 @@ def noting_signals() -> Iterator[list[int]]:
         for number, handler in usual.items():
             signal.signal(number, handler)
 
-    def note(number: int, _frame: object) -> None:
-        noted.append(number)
+    def defer(number: int, _frame: object) -> None:
+        received.append(number)
         restore()
 
     for number in numbers:
-        signal.signal(number, note)
+        signal.signal(number, defer)
     try:
-        yield noted
+        yield received
     finally:
         restore()
 
@@ -33,7 +33,7 @@ def noting_signals() -> Iterator[list[int]]:
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Let a signal act only once the block is done, so that it cannot leave half an update."""
-    with noting_signals() as noted:
+    with deferred_signals() as received:
         yield
-    for number in noted:
+    for number in received:
         signal.raise_signal(number)

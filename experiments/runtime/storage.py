@@ -115,7 +115,7 @@ def sole_writer(path: Path) -> Iterator[None]:
 
 @contextmanager
 def staging_folder(description: Path) -> Iterator[Path]:
-    """An empty place beside `description`, where its sole writer prepares files for `move_in`."""
+    """An empty folder beside `description`, in which to prepare files for `move_in`."""
     staging = description.with_name(f".{description.name}.staging")
     shutil.rmtree(staging, ignore_errors=True)  # A kill may have left one.
     staging.mkdir()

@@ -95,7 +95,7 @@ def _local_pool(job: bytes, size: int) -> Iterator[Pool]:
     )
     try:
         with _blocking_ctrl_c():
-            executor.submit(int)  # Starts the workers, which inherit the block.
+            executor.submit(int)  # Starts the workers, which inherit the blocked signal.
         yield Pool(lambda task: executor.submit(_work, task), size)
     except BrokenExecutor:
         raise SolitaireError("a worker process died, perhaps for want of memory") from None

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
+from solitaire_experiments.runtime.run_folder import RunFolder
 from solitaire_experiments.runtime.storage import append, cut_back
-from solitaire_experiments.training.folder import RunFolder
 
 
 class Log:

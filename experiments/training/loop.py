@@ -15,15 +15,15 @@ from solitaire_env.envs.options import STEP_LIMIT
 from solitaire_env.saving import write_atomically
 from solitaire_experiments.evaluation.play import BATCH_SIZE, play_games
 from solitaire_experiments.evaluation.results import Share
-from solitaire_experiments.runtime.signals import noting_signals
+from solitaire_experiments.runtime.run_folder import RunFolder, RunState, read_run
+from solitaire_experiments.runtime.signals import deferred_signals
 from solitaire_experiments.runtime.storage import sole_writer, staging_folder
-from solitaire_experiments.training.folder import RunFolder, RunState, read_run
 from solitaire_experiments.training.log import Log
 from solitaire_experiments.training.settings import ANY_DEAL, Settings
 
 _MOST_WIN_RATES = 40
 _LEAST_WIN_RATES = 8
-"""A win rate takes few enough games that a run has time for about this many."""
+"""Each win rate's number of games is chosen so that a run has time for about this many."""
 _LEAST_TUNING_GAMES = 10
 _LEAST_TUNING_SECONDS = 0.5
 
@@ -147,7 +147,7 @@ class _Training:
     ) -> Summary:
         """A run that is `replacing` another moves into its folder once it has a checkpoint."""
         settings, state, folder = self.settings, self.state, replacing or self.folder
-        with noting_signals() as self._signals:
+        with deferred_signals() as self._signals:
             if self.share == 1:  # A kill may have come between the last checkpoint and its policy.
                 write_atomically(folder.policy, self._policy())
             while self.share < 1:

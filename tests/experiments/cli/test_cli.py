@@ -63,7 +63,7 @@ def test_every_command_takes_json_and_is_documented(solitaire, command):
         ("compare absent.json", "cannot read absent.json"),
         ("train", "--game"),
         ("train --game nationale --algo dqn", "unknown algorithm"),
-        ("train --game nationale --minutes -1", "minutes runs from"),
+        ("train --game nationale --minutes -1", "minutes is a number from 0.001 to"),
         ("train --game nationale --minutes nan", "minutes is a number"),
         ("train --game nationale --curriculum easy,hrad", "did you mean 'hard'"),
         ("train --game nationale --set seed", "KEY=VALUE"),

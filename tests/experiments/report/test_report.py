@@ -20,7 +20,7 @@ from solitaire_experiments.report.figures import FIGURE_NAMES
 from solitaire_experiments.report.inputs import read_inputs
 from solitaire_experiments.report.markdown import END, START, results_table, with_table
 from solitaire_experiments.report.summary import summarise
-from solitaire_experiments.training.folder import RunFolder
+from solitaire_experiments.runtime.run_folder import RunFolder
 
 ROOT = Path(__file__).parents[3]
 ODD_NAME = "_<script>alert(1)</script> $\\x$ | [a](b)"

@@ -66,7 +66,7 @@ class RunFolder:
         self.best = self.path / "best.safetensors"
         self.checkpoint = self.path / "latest.checkpoint"
         # A kill in the middle of `replace_with` must leave a run that resumes. So the checkpoint
-        # comes after the log that it counts on, and before the policy that counts on it.
+        # comes after the log, which it needs, and before the policy, which needs it.
         self.files = (
             self.description,
             self.log,

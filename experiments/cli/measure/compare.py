@@ -16,7 +16,7 @@ def compare(
 ) -> None:
     """Compare saved results, wherever they have deals in common."""
     from solitaire_experiments.evaluation import read_results, results_text, write_csv
-    from solitaire_experiments.evaluation.files import to_json
+    from solitaire_experiments.evaluation.output.files import to_json
     from solitaire_experiments.runtime.paths import check_paths
 
     check_paths([("the results", file) for file in files], [("--csv", csv)])

@@ -59,8 +59,8 @@ def evaluate(
     """Measure win rates on fixed deals, and compare agents."""
     from solitaire_experiments.deals.selection import read_wanted
     from solitaire_experiments.evaluation import compare, results_text, write_csv
-    from solitaire_experiments.evaluation.files import to_json
     from solitaire_experiments.evaluation.inputs import input_files
+    from solitaire_experiments.evaluation.output.files import to_json
     from solitaire_experiments.runtime.paths import check_paths
 
     named, wanted = [_named(agent) for agent in agents], read_wanted(deals)
@@ -96,10 +96,10 @@ def evaluate(
                 progress=progress,
             )
     except KeyboardInterrupt:
-        say(f"stopped. {_keep(so_far, out, records)}")
+        say(f"stopped. {_save_unfinished(so_far, out, records)}")
         raise
     except ValueError as error:
-        error.add_note(_keep(so_far, out, records))
+        error.add_note(_save_unfinished(so_far, out, records))
         raise
     show(to_json(results), results_text(results), as_json)
     if csv:
@@ -113,9 +113,9 @@ def _named(agent: str) -> tuple[str, str]:
     return (name, rest) if name and rest and not is_path else (agent, agent)
 
 
-def _keep(results: "list[Result]", out: Path | None, records: Path | None) -> str:
-    """See that an unfinished evaluation's games are in a file, and say how to go on."""
-    from solitaire_experiments.evaluation.files import RecordsMark, write_results
+def _save_unfinished(results: "list[Result]", out: Path | None, records: Path | None) -> str:
+    """Save an unfinished evaluation's games if they have no file yet, and say how to resume."""
+    from solitaire_experiments.evaluation.output.files import RecordsMark, write_results
 
     games, flags = sum(result.games for result in results), "--resume"
     if not games:

@@ -11,7 +11,7 @@ from typing import Self
 from solitaire_env import SolitaireError
 from solitaire_env.errors import quoted
 from solitaire_env.saving import write_atomically
-from solitaire_experiments.evaluation.files import RecordsMark, read_progress, write_results
+from solitaire_experiments.evaluation.output.files import RecordsMark, read_progress, write_results
 from solitaire_experiments.evaluation.results import Result
 from solitaire_experiments.runtime.storage import append, cut_back, sole_writer
 
@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_SAVES = 2
 
 
 class Journal:
-    """The results file is its own checkpoint, and says how much of the records goes with it."""
+    """The results file is the checkpoint. It stores how many bytes of the records belong to it."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Journal:
         self._resume, self._overwrite = resume, overwrite
         self._records_size = 0
         self._keeps_old_files = False
-        """True under `overwrite`, until a game has been played that can take their place."""
+        """Under `overwrite`, the old files stay until the first new game has been played."""
         self._saved_at = time.monotonic()
         if resume and overwrite:
             raise SolitaireError("give --resume or --overwrite, not both")
@@ -78,7 +78,7 @@ class Journal:
         self.results, self._records_size = stored, mark.size if mark else 0
 
     def add_games(self, records: list[str]) -> None:
-        """Note that games are about to join the results, and keep their records if asked to."""
+        """Call this before adding games to the results. It keeps their records if asked to."""
         content = "".join(records).encode()
         if self._keeps_old_files:
             if self._records:

@@ -1,0 +1,1 @@
+"""The commands that deal, solve, show and give advice on games."""

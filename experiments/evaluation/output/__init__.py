@@ -1,0 +1,1 @@
+"""Results as files and as text, and the journal from which an evaluation resumes."""
