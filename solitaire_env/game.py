@@ -72,6 +72,21 @@ class Game:
         return operations.is_won(self._rules, self._state)
 
     @property
+    def played_for_score(self) -> bool:
+        """Whether the outcome is a score, and not the win alone."""
+        return self.variant.table.scores is not None
+
+    @property
+    def score(self) -> int:
+        """The outcome if the player stops here. Unless `played_for_score`, it is 1 for a win."""
+        return operations.score(self._rules, self._state)
+
+    @property
+    def counters(self) -> dict[str, int]:
+        """The position's numbers by name, such as the redeals that are left."""
+        return self.variant.counters(self._state)
+
+    @property
     def has_unknown_cards(self) -> bool:
         """Whether the position was given with `??` in it."""
         return any(UNKNOWN in pile.cards for pile in self.variant.piles(self._state))
@@ -88,7 +103,7 @@ class Game:
 
     def legal_moves(self) -> list[Move]:
         """Every legal move. A won game has none."""
-        moves = np.empty(MAX_LEGAL_MOVES, np.int32)
+        moves = np.empty(self.variant.table.max_legal_moves, np.int32)
         return decode_all(moves[: _legal_moves(self._rules, self._state, moves)])
 
     def play(self, move: str) -> None:
@@ -157,7 +172,7 @@ class Game:
         return write_position(self.variant, self.view() if view else self._state, one_line)
 
     def export(self, format: str) -> str:
-        """The position as another program takes it: `solvitaire` or `pysol`, for Klondike."""
+        """The position as another program takes it: `solvitaire` or `pysol`, if the game has it."""
         return write_foreign(self.variant, self._state, format)
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 from solitaire_env.core.deals import DEAL_LIMIT
 from solitaire_env.errors import SolitaireError, quoted, unknown
 from solitaire_env.game import Game
-from solitaire_env.games.positions import KEYS, foreign_format, read_position
+from solitaire_env.games.positions import foreign_format, position_keys, read_position
 from solitaire_env.text.fields import is_blank, is_title, parse_json
 from solitaire_env.text.files import MAX_TEXT_LENGTH, open_text
 
@@ -154,7 +154,7 @@ def _sniff(lines: _Lines) -> tuple[bool, _Lines]:
     for index, (_, line) in enumerate(head):
         if _JSON_START.match(line):
             return True, chain(head[index:], lines)
-        if not is_title(line, KEYS):
+        if not is_title(line, position_keys()):
             break
     return False, chain(head, lines)
 
@@ -198,7 +198,7 @@ def _text_entries(lines: _Lines) -> _Lines:
         if key == first_key and entry.start:
             yield entry.finish()
             entry = _Entry()
-        if first_key is None and (entry.start or not is_title(line, KEYS)):
+        if first_key is None and (entry.start or not is_title(line, position_keys())):
             first_key = key
         if entry.add(number, line):
             break

@@ -28,10 +28,13 @@ class Simulator:
 
     A batch of `states` is an int8 array with a row for each state. Views serve as states too.
     No method changes its arguments. With direct moves, a stock that a state holds counts as seen.
+    `counters` gives other starting values for the game's counters, if it has any.
     """
 
-    def __init__(self, game: str, moves: str = "direct", thoughtful: bool = False) -> None:
-        self.variant = variant_named(game)
+    def __init__(
+        self, game: str, moves: str = "direct", thoughtful: bool = False, **counters: int
+    ) -> None:
+        self.variant = variant_named(game).with_options(counters)
         if moves not in ("direct", "table"):
             raise SolitaireError(unknown("moves option", moves, ("direct", "table")))
         if not isinstance(thoughtful, bool | np.bool_):
@@ -87,7 +90,7 @@ class Simulator:
 
     def won(self, states: ArrayLike) -> Array:
         outcomes = self._masks_and_outcomes(checked_states(self.variant, states))[1]
-        return np.asarray(outcomes & stepping.WON != 0)
+        return np.asarray((outcomes & stepping.WON) != 0)
 
     def progress(self, states: ArrayLike) -> Array:
         """The points for whose changes the shaped reward pays."""
@@ -95,6 +98,18 @@ class Simulator:
         points = np.empty(len(batch), np.int64)
         _progress(self.rules, batch, points)
         return points
+
+    @property
+    def played_for_score(self) -> bool:
+        """Whether the outcome is a score, and not the win alone."""
+        return self.variant.table.scores is not None
+
+    def scores(self, states: ArrayLike) -> Array:
+        """The outcomes if the player stops here. Unless `played_for_score`, a win is 1."""
+        batch = checked_states(self.variant, states)
+        scores = np.empty(len(batch), np.int64)
+        _scores(self.rules, batch, scores)
+        return scores
 
     def keys(self, states: ArrayLike) -> Array:
         """A 64-bit key for each position, the same whatever the order of its columns."""
@@ -193,7 +208,7 @@ def unchecked_moves(simulator: Simulator, state: Array, action: int) -> list[Mov
     """`action_to_moves`, for a state that is known to be sound and an action that is legal."""
     if action == simulator.action_count - 1:
         return []
-    moves = np.empty(MAX_ACTION_MOVES, np.int32)
+    moves = np.empty(simulator.variant.table.max_action_moves, np.int32)
     return decode_all(moves[: operations.action_moves(simulator.rules, state, action, moves)])
 
 
@@ -248,6 +263,12 @@ def _masks_and_outcomes(rules: Rules, states: Array, masks: Array, outcomes: Arr
 def _progress(rules: Rules, states: Array, points: Array) -> None:
     for row in range(len(states)):
         points[row] = operations.progress(rules, states[row])
+
+
+@jit
+def _scores(rules: Rules, states: Array, scores: Array) -> None:
+    for row in range(len(states)):
+        scores[row] = operations.score(rules, states[row])
 
 
 @jit

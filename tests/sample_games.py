@@ -54,7 +54,7 @@ def won_games(name):
 def games(draw, names=GAMES):
     """A fresh deal or a stretch of a won game, then some random moves."""
     name, randomness = draw(st.sampled_from(names)), random.Random(draw(st.integers(0, 2**32)))
-    if randomness.random() < 0.3:
+    if randomness.random() < 0.3 or not won_games(name):
         game = Game.deal(name, randomness.randrange(10**6))
     else:
         record = randomness.choice(won_games(name))

@@ -4,7 +4,9 @@ import numpy as np
 
 from solitaire_env import Game, Move, Simulator
 from solitaire_env.compiler import Array
-from solitaire_env.core.moves import WASTE, unpack
+from solitaire_env.core import operations
+from solitaire_env.core.moves import DRAW
+from solitaire_env.core.piles import PILES
 
 
 def actions_of(simulator: Simulator, record: Game) -> list[int] | None:
@@ -19,7 +21,7 @@ def actions_of(simulator: Simulator, record: Game) -> list[int] | None:
     states, actions = game.state()[None], []
     for move in record.moves:
         game.play(move)
-        if move.card is None and simulator.moves == "direct":
+        if move.card is None and _draws_by_itself(simulator, states):
             continue  # The action that plays a stock card does its own drawing.
         wanted = game.state()[None]
         if (action := _action_for(simulator, states, move, wanted)) is not None:
@@ -28,6 +30,11 @@ def actions_of(simulator: Simulator, record: Game) -> list[int] | None:
         if simulator.progress(states)[0] != simulator.progress(wanted)[0]:
             return None
     return actions
+
+
+def _draws_by_itself(simulator: Simulator, states: Array) -> bool:
+    """Whether the actions leave `draw` out."""
+    return operations.action_of(simulator.rules, states[0], DRAW) < 0
 
 
 def _action_for(simulator: Simulator, states: Array, move: Move, wanted: Array) -> int | None:
@@ -43,7 +50,9 @@ def _action_for(simulator: Simulator, states: Array, move: Move, wanted: Array) 
     return None
 
 
-def _gist(move: Move) -> tuple[int, int | None]:
-    """The card, and its target with all columns alike."""
-    card, _, target = unpack(move.code)
-    return card, None if target < WASTE else target
+def _gist(move: Move) -> tuple[str | None, str | None]:
+    """The card and its target, with all columns alike and all cells alike."""
+    if move.target is None:
+        return None, None
+    kind = PILES[move.target].kind
+    return move.card, move.target if kind == "foundation" else kind

@@ -2,8 +2,9 @@
 
 from solitaire_env import Game, Move
 from solitaire_env.core.cards import SUITS, UNKNOWN, card_name
-from solitaire_env.games import variant
-from solitaire_experiments.web.schemas import Board, LegalMove, Pile
+from solitaire_env.games import table
+from solitaire_env.render.layout import shown_counters
+from solitaire_experiments.web.schemas import Board, Counter, LegalMove, Pile
 
 
 def board_of(game: Game) -> Board:
@@ -14,16 +15,24 @@ def board_of(game: Game) -> Board:
     knows_all = not any(UNKNOWN in pile.cards for pile in seen)
     return Board(
         piles=piles,
-        legal=[_located(move, piles) for move in game.legal_moves()],
+        counters=[
+            Counter(name=name, label=label, value=value)
+            for name, label, value in shown_counters(game)
+        ],
+        legal=[_located(move, piles, game.variant.table.draw) for move in game.legal_moves()],
         won=game.won,
         finish=_finish(Game(game.variant, view), foundations) if knows_all else [],
     )
 
 
-def _face_up(pile: variant.Pile) -> Pile:
+def _face_up(pile: table.Pile) -> Pile:
     return Pile(
         kind=pile.kind,
         name=pile.name,
+        label=pile.label,
+        row=pile.row,
+        slot=pile.slot,
+        fan=pile.fan,
         suit=None if pile.suit is None else SUITS[pile.suit],
         face_down=pile.face_down,
         cards=[card_name(card) for card in pile.cards[pile.face_down :]],
@@ -31,14 +40,13 @@ def _face_up(pile: variant.Pile) -> Pile:
     )
 
 
-def _located(move: Move, piles: list[Pile]) -> LegalMove:
+def _located(move: Move, piles: list[Pile], draw: table.Draw) -> LegalMove:
     """Say where a move's card lies and where it goes, so that the page needs no rules."""
     card = move.card
     if card is None:
         kinds = [pile.kind for pile in piles]
-        return LegalMove(
-            move=move, source=kinds.index("stock"), index=-1, target=kinds.index("waste")
-        )
+        target = kinds.index("waste" if draw == "to_waste" else "column")
+        return LegalMove(move=move, source=kinds.index("stock"), index=-1, target=target)
     places = {pile.name: at for at, pile in enumerate(piles) if pile.suit in (None, card[1])}
     source, target = places[str(move.source)], places[str(move.target)]
     # With two decks a pile can hold a card twice, and the upper one is the one that moves.

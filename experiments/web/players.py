@@ -51,10 +51,14 @@ class Players:
         agents = [AgentChoice(name=name, title=name) for name in AGENT_NAMES]
         if self._defaults[game] == CUSTOM:
             agents.append(AgentChoice(name=CUSTOM, title=str(Path(*Path(self._policy).parts[-2:]))))
+        variant = VARIANTS[game]
         return GameSetup(
             name=game,
-            title=VARIANTS[game].title,
-            hides_cards=VARIANTS[game].hides_cards,
+            title=variant.title,
+            rules=list(variant.table.rules),
+            hides_cards=variant.hides_cards,
+            draw=variant.table.draw,
+            played_for_score=variant.table.scores is not None,
             agents=agents,
             default_agent=self._defaults[game],
         )

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from solitaire_env.core.deals import DEAL_LIMIT
+from solitaire_env.core.piles import Kind
+from solitaire_env.games.table import Draw, Fan
 from solitaire_experiments.web.limits import MAX_MOVES, MAX_TEXT_LENGTH
 
 Word = Annotated[str, Field(max_length=40)]
@@ -69,12 +71,16 @@ class PlaceRequest(TableHintRequest):
 
 
 class Pile(BaseModel):
-    kind: Literal["stock", "waste", "foundation", "column"]
+    kind: Kind
     name: str
+    label: str = Field(description="What a sentence calls the pile.")
+    row: int = Field(description="0 for the top row, and 1 for the row of columns.")
+    slot: int = Field(description="The pile's place in its row, in card widths from the left.")
+    fan: Fan = Field(description="Which way its cards are spread.")
     suit: str | None
     face_down: int = Field(description="How many cards lie face down, under the others.")
     cards: list[str] = Field(description="The face-up cards, from the bottom one to the top one.")
-    fanned: int = Field(description="How many top cards show, where the pile is not a column.")
+    fanned: int = Field(description="How many top cards show, where the pile does not fan down.")
 
 
 class LegalMove(BaseModel):
@@ -84,10 +90,17 @@ class LegalMove(BaseModel):
     target: int
 
 
+class Counter(BaseModel):
+    name: str
+    label: str
+    value: int
+
+
 class Board(BaseModel):
     """What the player sees. It never names a face-down card."""
 
     piles: list[Pile]
+    counters: list[Counter] = Field(description="Such as the redeals left, and the score.")
     legal: list[LegalMove]
     won: bool
     finish: list[str] = Field(description="Moves that win, once no choice is left to make.")
@@ -146,7 +159,10 @@ class AgentChoice(BaseModel):
 class GameSetup(BaseModel):
     name: str
     title: str
+    rules: list[str] = Field(description="The rules in a few sentences, for players.")
     hides_cards: bool
+    draw: Draw = Field(description="Where `draw` takes the stock's cards.")
+    played_for_score: bool
     agents: list[AgentChoice]
     default_agent: str
 

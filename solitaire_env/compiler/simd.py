@@ -89,7 +89,7 @@ def _flags(builder: Any, sets: list[Any], wanted: list[tuple[int, int]]) -> Any:
     source = builder.bitcast(words, ir.VectorType(_BYTE, 8 * len(sets)))
     padding = [0] * (_lanes(len(wanted)) - len(wanted))
     spread = _picked(builder, source, source, [8 * own + bit // 8 for own, bit in wanted] + padding)
-    kept = builder.and_(spread, spread.type([1 << bit % 8 for _, bit in wanted] + padding))
+    kept = builder.and_(spread, spread.type([1 << (bit % 8) for _, bit in wanted] + padding))
     return builder.icmp_unsigned("!=", kept, kept.type(None))
 
 
@@ -202,22 +202,22 @@ def card_at(cards: Array, index: int) -> int:
 @inline
 def eight_cards(cards: Array, start: int, count: int) -> int:
     """A word of the cards from `start` on, with the bits of `UNKNOWN` in all past `count`."""
-    blanks = -1 << 8 * max(count, 0) if count < 8 else 0
+    blanks = -1 << (8 * max(count, 0)) if count < 8 else 0
     return load_word(cards, start, 8, -1) | blanks
 
 
 @inline
 def byte_of(word: int, place: int) -> int:
-    return word >> 8 * place & 255
+    return (word >> (8 * place)) & 255
 
 
 @inline
 def sum_of_bytes(word: int) -> int:
     """For sums under 256: the product's top byte has each of the word's bytes added into it."""
-    return word * EVERY_BYTE >> 56 & 255
+    return ((word * EVERY_BYTE) >> 56) & 255
 
 
 @inline
 def byte_at(place: int, value: int) -> int:
     """The word that has `value` as its byte number `place`."""
-    return value << 8 * place
+    return value << (8 * place)

@@ -10,6 +10,7 @@ SUITS = "CDHS"
 SUIT_SYMBOLS = "♣♦♥♠"
 ACE, KING = 0, 12
 DECK = 52
+MAX_CARDS = 2 * DECK
 UNKNOWN = 63
 """A card that the player has not seen. Its rank is next to no real one, so it fits nowhere."""
 
@@ -37,7 +38,7 @@ def card_of(rank: int, suit: int) -> int:
 @inline
 def colour(card: int) -> int:
     """1 for red, 0 for black: diamonds and hearts are the suits whose two bits differ."""
-    return (card ^ card >> 1) & 1
+    return (card ^ (card >> 1)) & 1
 
 
 @inline

@@ -8,14 +8,19 @@ import numpy as np
 
 from solitaire_env.compiler import Array, inline
 from solitaire_env.core.cards import UNKNOWN, card_name, parse_card, plain
+from solitaire_env.core.piles import (
+    ACE_PILE as ACE_PILE,
+    FOUNDATION as FOUNDATION,
+    KING_PILE as KING_PILE,
+    PILE_NAMES,
+    WASTE as WASTE,
+    is_foundation as is_foundation,
+)
 from solitaire_env.errors import IllegalMoveError, SolitaireError, quoted
-
-PILE_NAMES = (*(f"t{number}" for number in range(1, 13)), "w", "f", "a", "k")
-WASTE, FOUNDATION, ACE_PILE, KING_PILE = range(12, 16)
-"""Pile numbers. Those below `WASTE` are the columns."""
 
 DRAW = UNKNOWN | (WASTE << 8) | (WASTE << 16)
 MAX_LEGAL_MOVES = 320
+"""Room for the legal moves of any game. Each declares its own limit, which is no higher."""
 MAX_MOVES = 100_000
 """The most moves in one game or record."""
 
@@ -30,11 +35,6 @@ def pack(card: int, source: int, target: int) -> int:
 def unpack(move: int) -> tuple[int, int, int]:
     """The move's card, source and target."""
     return move & 255, (move >> 8) & 255, move >> 16
-
-
-@inline
-def is_foundation(pile: int) -> bool:
-    return FOUNDATION <= pile <= KING_PILE
 
 
 class Move(str):
@@ -67,7 +67,7 @@ def _parse(text: str) -> int:
             raise SolitaireError("write 'draw' or CARD:FROM-TO, as in '7H:t3-t5'")
         for pile in parts[2], parts[3]:
             if pile not in PILE_NAMES:
-                raise SolitaireError(f"{quoted(pile)} is not one of t1..t12, w, f, a and k")
+                raise SolitaireError(f"{quoted(pile)} is not one of t1..t12, c1..c4, w, f, a and k")
         return pack(parse_card(parts[1]), PILE_NAMES.index(parts[2]), PILE_NAMES.index(parts[3]))
     except SolitaireError as error:
         raise IllegalMoveError(f"unreadable move {quoted(text)}: {error}") from None

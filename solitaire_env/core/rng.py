@@ -20,9 +20,9 @@ def new_generator(seed: int) -> Array:
 def mix(value: int) -> int:
     """Scramble 64 bits, one to one. This is SplitMix64's output function, and our hash."""
     bits = np.uint64(value)
-    bits = (bits ^ bits >> np.uint64(30)) * _MULTIPLIER_1
-    bits = (bits ^ bits >> np.uint64(27)) * _MULTIPLIER_2
-    return int(np.int64(bits ^ bits >> np.uint64(31)))
+    bits = (bits ^ (bits >> np.uint64(30))) * _MULTIPLIER_1
+    bits = (bits ^ (bits >> np.uint64(27))) * _MULTIPLIER_2
+    return int(np.int64(bits ^ (bits >> np.uint64(31))))
 
 
 @inline
@@ -34,7 +34,7 @@ def random_bits(generator: Array) -> int:
 @inline
 def random_below(generator: Array, bound: int) -> int:
     """A whole number from 0 up to `bound`, which must be under 2**31."""
-    return (random_bits(generator) >> 32 & 0xFFFFFFFF) * bound >> 32
+    return (((random_bits(generator) >> 32) & 0xFFFFFFFF) * bound) >> 32
 
 
 @kernel

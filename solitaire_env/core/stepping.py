@@ -73,7 +73,7 @@ def step_one(
 @kernel
 def choose_deal(pool: Array, generator: Array) -> int:
     """A deal number from the pool, or any training deal if the pool is empty."""
-    bits = random_bits(generator) & DEAL_LIMIT - 1
+    bits = random_bits(generator) & (DEAL_LIMIT - 1)
     if len(pool):
         return int(pool[bits % len(pool)])
     return FIRST_TRAINING_DEAL + bits % (DEAL_LIMIT - FIRST_TRAINING_DEAL)

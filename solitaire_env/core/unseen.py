@@ -4,12 +4,9 @@ import numpy as np
 
 from solitaire_env.compiler import Array, append, copy_into, fill, kernel, local_array, overridable
 from solitaire_env.core import operations
-from solitaire_env.core.cards import DECK, UNKNOWN
-from solitaire_env.core.operations import Rules
+from solitaire_env.core.cards import DECK, MAX_CARDS, UNKNOWN
+from solitaire_env.core.operations import MAX_STATE_SIZE, Rules
 from solitaire_env.core.rng import shuffle
-
-MAX_CARDS = 2 * DECK
-MAX_STATE_SIZE = 512
 
 
 @kernel

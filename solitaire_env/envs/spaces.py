@@ -13,7 +13,7 @@ def spaces_of(simulator: Simulator) -> tuple[spaces.Box, "spaces.Discrete[Any]"]
     high = np.full(simulator.observation_size, simulator.variant.largest_count, np.uint8)
     high[-simulator.action_count :] = 1
     box = spaces.Box(np.zeros_like(high), high, dtype=np.uint8)
-    # A policy is handed only the spaces, and Turn 1's and Turn 3's would otherwise be alike.
+    # A policy is handed only the spaces, and those of two games can otherwise be alike.
     played_with = {name: getattr(simulator, name) for name in ("game", "moves", "thoughtful")}
     vars(box)["played_with"] = played_with
     return box, spaces.Discrete(simulator.action_count)

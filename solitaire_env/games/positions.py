@@ -7,12 +7,15 @@ from solitaire_env.games.variant import ForeignFormat, Variant
 from solitaire_env.text.fields import Field, complete_fields, split_fields
 from solitaire_env.text.files import MAX_TEXT_LENGTH
 
-KEYS = tuple({"game", *(key for variant in VARIANTS.values() for key in variant.fields)})
-_FOREIGN = tuple({form for variant in VARIANTS.values() for form in variant.formats.values()})
+
+def position_keys() -> tuple[str, ...]:
+    """The keys that a position of any game can have."""
+    return tuple({"game", *(key for variant in VARIANTS.values() for key in variant.fields)})
 
 
 def foreign_format(text: str) -> ForeignFormat | None:
-    return next((form for form in _FOREIGN if form.recognises(text)), None)
+    formats = {form for variant in VARIANTS.values() for form in variant.formats.values()}
+    return next((form for form in formats if form.recognises(text)), None)
 
 
 def read_position(
@@ -28,7 +31,7 @@ def read_position(
     if form := foreign_format(text):
         variant, fields = _reader_of(form, assumed), form.read(text)
     else:
-        title, fields = split_fields(text, KEYS)
+        title, fields = split_fields(text, position_keys())
         variant = _variant(title, fields, asked, assumed)
     return variant, variant.read(complete_fields(fields, variant.fields))
 
@@ -55,7 +58,7 @@ def _variant(
         field = title
     if field is None:
         for other in filter(None, (title, *fields.values())):
-            if other.key not in KEYS and find_variant(other.value.rpartition(":")[2]):
+            if other.key not in position_keys() and find_variant(other.value.rpartition(":")[2]):
                 key = other.value.partition(":")[0] if other is title else other.key
                 raise PositionError(f"line {other.line}: {unknown('key', key, ['game'])}")
         if assumed is None:

@@ -1,28 +1,19 @@
-"""The Python side of a game: its names, shapes and text. `operations` is the compiled side."""
+"""The Python side of a game: its names, table and text. `operations` is the compiled side."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, Self
 
 from solitaire_env.compiler import Array
+from solitaire_env.core.cards import card_name
+from solitaire_env.core.moves import DRAW, unpack
 from solitaire_env.core.operations import Rules
+from solitaire_env.core.piles import PILE_NAMES
+from solitaire_env.errors import SolitaireError, quoted
+from solitaire_env.games.pile_text import read_piles, write_piles
+from solitaire_env.games.table import Pile, Table
 from solitaire_env.text.fields import Field
-
-
-class Pile(NamedTuple):
-    """One pile on the table, for drawing it and for explaining moves."""
-
-    kind: Literal["stock", "waste", "foundation", "column"]
-    name: str
-    """As in a move (`t3`, `w`, `f`, `a`, `k`), or `stock`."""
-    cards: list[int]
-    """From the bottom card to the top one."""
-    face_down: int = 0
-    suit: int | None = None
-    """A foundation's suit."""
-    fanned: int = 1
-    """How many of the waste's top cards show."""
 
 
 class ForeignFormat(NamedTuple):
@@ -37,42 +28,93 @@ class ForeignFormat(NamedTuple):
 
 @dataclass(frozen=True)
 class Variant(ABC):
+    """A game with a counter has a field of the counter's name, for its value in a new deal."""
+
     name: str
     title: str
     env_id: str
 
     state_size: ClassVar[int]
-    fields: ClassVar[tuple[str, ...]]
-    """The keys of a position's text, besides `game`."""
-    formats: ClassVar[Mapping[str, ForeignFormat]] = {}
     hides_cards: ClassVar[bool]
-    largest_count: ClassVar[int]
+    formats: ClassVar[Mapping[str, ForeignFormat]] = {}
+    largest_count: ClassVar[int] = 127
     """No value in an observation is larger."""
+
+    @property
+    @abstractmethod
+    def table(self) -> Table: ...
 
     @abstractmethod
     def rules(self, *, direct: bool = True, thoughtful: bool = False) -> Rules:
-        """The named tuple that selects this game's kernels."""
+        """The named tuple that selects this game's kernels. It has a field `direct`."""
 
     @abstractmethod
     def move_actions(self, rules: Rules) -> int:
         """How many actions play moves. The environments add one, which concedes."""
 
     @abstractmethod
+    def piles(self, state: Array) -> list[Pile]:
+        """The table's piles, in its order, with their cards."""
+
+    @abstractmethod
+    def state_of(self, piles: list[Pile], fields: Mapping[str, Field]) -> Array:
+        """The inverse of `piles`. Raise a field's error where the rules allow no such position."""
+
+    def counters(self, state: Array) -> dict[str, int]:
+        """The value of each of the table's counters."""
+        return {}
+
     def observation_shapes(self) -> dict[str, tuple[int, ...]]:
         """The observation's tensors in order, without the mask that follows them."""
+        return {"view": (self.state_size,)}
 
-    @abstractmethod
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The keys of a position's text, besides `game`."""
+        counters = [counter.name for counter in self.table.counters]
+        return (*counters, *dict.fromkeys(pile.key for pile in self.table.piles))
+
     def read(self, fields: Mapping[str, Field]) -> Array:
         """Build a state from a position's fields, or raise `PositionError`."""
+        written = {
+            name: fields[name].number(values)
+            for name, _, values in self.table.counters
+            if fields[name].line
+        }
+        piles = read_piles(self.title, self.table, fields)
+        return self.with_options(written).state_of(piles, fields)
 
-    @abstractmethod
     def write(self, state: Array) -> dict[str, str]:
         """The fields of a position's text."""
+        counters = {name: str(value) for name, value in self.counters(state).items()}
+        return counters | write_piles(self.piles(state))
 
-    @abstractmethod
-    def piles(self, state: Array) -> list[Pile]:
-        """Every pile, in the order in which they lie on the table."""
+    def with_options(self, options: Mapping[str, Any]) -> Self:
+        """The same game, with other starting values for its counters."""
+        allowed = {counter.name: counter.values for counter in self.table.counters}
+        for name, value in options.items():
+            if name not in allowed:
+                raise SolitaireError(f"{self.name} has no option {quoted(name)}")
+            if isinstance(value, bool | float) or value not in allowed[name]:
+                least, most = allowed[name][0], allowed[name][-1]
+                raise SolitaireError(
+                    f"{name} is a whole number from {least} to {most}, not {quoted(value)}"
+                )
+        return replace(self, **{key: int(options[key]) for key in options}) if options else self  # type: ignore[arg-type]
 
-    @abstractmethod
     def why_illegal(self, state: Array, move: int) -> str:
         """The rule that an illegal move breaks. It gives no unseen card away."""
+        if move == DRAW:
+            has_stock = self.table.draw != "none"
+            return "no card can be drawn now" if has_stock else f"{self.title} has no stock"
+        card, source, target = unpack(move)
+        piles, name = self.piles(state), card_name(card)
+        ends = []
+        for pile in source, target:
+            if (index := self.table.find(PILE_NAMES[pile], card)) is None:
+                return f"{self.title} has no pile {PILE_NAMES[pile]} for {name}"
+            ends.append(piles[index])
+        origin, destination = ends
+        if card not in origin.cards[origin.face_down :]:
+            return f"{name} is not face up in {origin.name}"
+        return f"{name} cannot move from {origin.name} to {destination.name}"

@@ -20,14 +20,20 @@ _FAN, _FACE_STEP, _BACK_STEP = 32, 23, 9
 def board_image(game: Game, *, thoughtful: bool = False, move: str | None = None) -> Image.Image:
     """Draw the table in RGB. `move` marks a move's card and its target."""
     layout = lay_out(game, thoughtful, move)
-    width = len(layout.columns) * _PITCH + 2 * _MARGIN - (_PITCH - WIDTH)
+    width = layout.width * _PITCH + 2 * _MARGIN - (_PITCH - WIDTH)
     frame = Image.new("RGB", (width + -width % 16, _FRAME_HEIGHT), _FELT)  # As video codecs like.
-    for spot in layout.top_row:
-        offsets = [(_FAN * index, 0) for index in range(len(spot.cards))]
-        _draw_pile(frame, spot, _TOP_ROW, offsets)
-    for spot in layout.columns:
-        _draw_pile(frame, spot, _COLUMNS_TOP, [(0, drop) for drop in _drops(spot)])
+    for top, row in (_TOP_ROW, layout.top_row), (_COLUMNS_TOP, layout.columns):
+        for spot in row:
+            _draw_pile(frame, spot, top, _offsets(spot))
+    corner = _MARGIN, _FRAME_HEIGHT - 6
+    ImageDraw.Draw(frame).text(corner, layout.counters, _LABEL, font(14), "ls")
     return frame
+
+
+def _offsets(spot: Spot) -> list[tuple[int, int]]:
+    if spot.fan == "down":
+        return [(0, drop) for drop in _drops(spot)]
+    return [(_FAN * index, 0) for index in range(len(spot.cards))]
 
 
 def _drops(spot: Spot) -> list[int]:

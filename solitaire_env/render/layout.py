@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from solitaire_env.core.cards import RANKS, UNKNOWN, rank, suit
-from solitaire_env.core.moves import DRAW, PILE_NAMES, Move, unpack
+from solitaire_env.core.moves import DRAW, Move, unpack
+from solitaire_env.core.piles import PILE_NAMES
 from solitaire_env.game import Game
-from solitaire_env.games.variant import Pile
+from solitaire_env.games.table import COLUMN_ROW, TOP_ROW, Fan, Pile
 
 
 class Card(NamedTuple):
@@ -25,6 +26,7 @@ class Spot(NamedTuple):
     """Those that show, from the bottom one up."""
     suit: int | None
     is_target: bool
+    fan: Fan
 
 
 class Layout(NamedTuple):
@@ -32,30 +34,39 @@ class Layout(NamedTuple):
     columns: list[Spot]
     stock: list[int]
     """From the next card on."""
+    width: int
+    """In slots."""
+    counters: str
+    """The counters and the score in words, if the game has any."""
 
 
 def lay_out(game: Game, thoughtful: bool, move: str | None) -> Layout:
     piles = game.variant.piles(game.state() if thoughtful else game.view())
-    columns = [pile for pile in piles if pile.kind == "column"]
-    foundations = [pile for pile in piles if pile.kind == "foundation"]
-    talon = [pile for pile in piles if pile.kind in ("stock", "waste")]
-    spare = len(columns) - len(foundations)
-    first_foundation = spare if talon else spare // 2
-    top_row = [*enumerate(talon), *enumerate(foundations, start=first_foundation)]
     code = None if move is None else Move(move).code
     return Layout(
-        [_spot(slot, pile, code) for slot, pile in top_row],
-        [_spot(slot, pile, code) for slot, pile in enumerate(columns)],
-        [card for pile in talon if pile.kind == "stock" for card in reversed(pile.cards)],
+        [_spot(pile, code) for pile in piles if pile.row == TOP_ROW],
+        [_spot(pile, code) for pile in piles if pile.row == COLUMN_ROW],
+        [card for pile in piles if pile.kind == "stock" for card in reversed(pile.cards)],
+        game.variant.table.width,
+        ", ".join(f"{label}: {value}" for _, label, value in shown_counters(game)),
     )
 
 
-def _spot(slot: int, pile: Pile, move: int | None) -> Spot:
+def shown_counters(game: Game) -> list[tuple[str, str, int]]:
+    """The name, label and value of each counter, and of the score if the game is played for it."""
+    values = game.counters
+    shown = [(name, label, values[name]) for name, label, _ in game.variant.table.counters]
+    return [*shown, ("score", "Score", game.score)] if game.played_for_score else shown
+
+
+def _spot(pile: Pile, move: int | None) -> Spot:
     if pile.kind == "stock":
         back = [Card(UNKNOWN, True, move == DRAW)] if pile.cards else []
-        return Spot(slot, f"({len(pile.cards)})", back, None, move == DRAW and not back)
+        return Spot(
+            pile.slot, f"({len(pile.cards)})", back, None, move == DRAW and not back, pile.fan
+        )
     cards = [Card(value, index < pile.face_down) for index, value in enumerate(pile.cards)]
-    if pile.kind != "column":
+    if pile.fan != "down":
         cards = cards[-pile.fanned :]
     is_target = False
     if move is not None and move != DRAW:
@@ -64,7 +75,7 @@ def _spot(slot: int, pile: Pile, move: int | None) -> Spot:
         if pile.name == PILE_NAMES[source] and Card(moved) in cards:
             last = len(cards) - 1 - cards[::-1].index(Card(moved))
             cards[last] = Card(moved, marked=True)
-    return Spot(slot, pile.name, cards, pile.suit, is_target)
+    return Spot(pile.slot, pile.name, cards, pile.suit, is_target, pile.fan)
 
 
 def rank_label(card: int) -> str:

@@ -17,9 +17,9 @@ def board_text(
 ) -> str:
     """Draw the table. `colour` adds ANSI colours; `move` marks a move's card and its target."""
     layout = lay_out(game, thoughtful, move)
-    slots = len(layout.columns)
+    slots = layout.width
     title = game.variant.title + (" (thoughtful)" if thoughtful else "")
-    lines = [title + (": won" if game.won else ""), ""]
+    lines = [title + (": won" if game.won else ""), *filter(None, [layout.counters]), ""]
     lines += _row(layout.top_row, slots, colour)
     lines += _row(layout.columns, slots, colour)
     if any(card != UNKNOWN for card in layout.stock):

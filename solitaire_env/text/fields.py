@@ -10,13 +10,11 @@ from typing import Any
 
 from solitaire_env.core.cards import (
     DECK,
-    SUITS,
     UNKNOWN,
     card_name,
     is_card,
     parse_card,
     plain,
-    suit,
 )
 from solitaire_env.errors import PositionError, SolitaireError, quoted, unknown
 from solitaire_env.text.files import json_fault
@@ -52,14 +50,12 @@ class Field:
             raise self.error("?? stands where the player has seen the card, so write it out")
         return cards
 
-    def tops(self) -> dict[int, int]:
-        """The top card of each started foundation, by suit."""
-        tops: dict[int, int] = {}
-        for card in self.cards():
-            if suit(card) in tops:
-                raise self.error(f"suit {SUITS[suit(card)]} is given twice; give top cards only")
-            tops[suit(card)] = card
-        return tops
+    def number(self, values: range) -> int:
+        if self.value not in map(str, values):
+            raise self.error(
+                f"write a whole number from {values[0]} to {values[-1]}, not {quoted(self.value)}"
+            )
+        return int(self.value)
 
     def flag(self) -> bool:
         if self.value.lower() not in _ANSWERS:
@@ -158,22 +154,25 @@ def complete_fields(fields: Mapping[str, Field], keys: tuple[str, ...]) -> dict[
     return {key: fields.get(key, Field(key)) for key in keys}
 
 
-def check_cards(piles: Iterable[tuple[Field, list[int]]], decks: int) -> None:
-    """Require each card once a deck, with `??` standing in for any that are not written."""
+def check_cards(piles: Iterable[tuple[Field, Sequence[int]]], deck: Sequence[int]) -> None:
+    """Require `deck`'s count of each card, with `??` standing in for any that are not written."""
     places: dict[int, list[Field]] = {card: [] for card in (*range(DECK), UNKNOWN)}
     for field, cards in piles:
         for card in cards:
             places[card].append(field)
     unknowns = len(places.pop(UNKNOWN))
-    missing = Counter({card: decks - len(found) for card, found in places.items()})
+    missing = Counter({card: deck[card] - len(found) for card, found in places.items()})
     names = [card_name(card) for card in missing.elements()]
     listed = " ".join(names[:12]) + (" ..." if len(names) > 12 else "")
     for card, found in places.items():
-        if len(found) > decks:
+        copies = deck[card]
+        if found and not copies:
+            raise found[0].error(f"{card_name(card)} is not in this game's deck")
+        if len(found) > copies:
             found.sort(key=lambda field: field.line)
-            others = " and ".join(field.name for field in found[:decks])
+            others = " and ".join(field.name for field in found[:copies])
             note = f"; missing: {listed}" if names and not unknowns else ""
-            raise found[decks].error(f"doubled card: {card_name(card)} is also in {others}{note}")
+            raise found[copies].error(f"doubled card: {card_name(card)} is also in {others}{note}")
     if len(names) != unknowns:
         if not unknowns:
             raise PositionError(f"missing card{'s' if len(names) > 1 else ''}: {listed}")

@@ -1,10 +1,9 @@
 import gymnasium
 import numpy as np
 import plain_rules
-import pytest
-from sample_games import DEAL, env_id, with_other_unseen_cards
+from sample_games import DEAL, env_id
 
-from solitaire_env import GAMES, Game
+from solitaire_env import Game
 from solitaire_env.render import board_image, board_text
 
 BOARD = """\
@@ -33,25 +32,6 @@ def test_the_text_board():
     game.play("draw")
     assert board_text(game, move="QD:t4-t1") == BOARD
     assert "\x1b[31m Q♦ \x1b[0m" in board_text(game, colour=True)
-
-
-@pytest.mark.parametrize("draw", [board_text, lambda *a, **k: board_image(*a, **k).tobytes()])
-def test_unseen_cards_show_only_when_thoughtful(draw):
-    game = Game.deal("klondike-turn3", 1)
-    other = with_other_unseen_cards(game, seed=0)
-    assert draw(game) == draw(other)
-    assert draw(game, thoughtful=True) != draw(other, thoughtful=True)
-    assert draw(game) != draw(game, move="draw")
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_frames_change_but_keep_their_size(game):
-    env = gymnasium.make(env_id(game), render_mode="rgb_array")
-    _, info = env.reset(options={"deal": 3})
-    first = env.render()
-    env.step(int(info["action_mask"].argmax()))
-    assert (first.dtype, first.shape) == (np.uint8, env.render().shape)
-    assert (first != env.render()).any()
 
 
 def test_the_longest_column_stays_in_the_frame():

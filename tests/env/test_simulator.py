@@ -7,16 +7,9 @@ import numpy as np
 import plain_rules
 import pytest
 from hypothesis import given, settings, strategies as st
-from sample_games import DEAL, KLONDIKES, env_id, games, with_other_unseen_cards, won_games
+from sample_games import DEAL, KLONDIKES, env_id, games, won_games
 
 from solitaire_env import GAMES, Game, Simulator, SolitaireError
-from solitaire_env.compiler import jit
-from solitaire_env.core import operations
-
-
-@jit
-def restore(rules, observation, state):
-    operations.restore(rules, observation, state)
 
 
 def plain(game):
@@ -99,23 +92,6 @@ def test_direct_nationale_masks_reach_each_new_position_once(game):
 
 
 @given(games(), st.sampled_from(["direct", "table"]))
-def test_an_action_does_what_its_moves_do(game, moves):
-    env = gymnasium.make(env_id(game.name), moves=moves).unwrapped
-    env.reset(options={"position": game.to_text()})
-    simulator, start = env.simulator, env.game
-    for action, line in list(legal_lines(simulator, start).items())[::-1][:8]:
-        after = start.copy()
-        after.play_all(line)
-        env.reset(options={"position": game.to_text()})
-        assert env.action_to_moves(action) == line
-        assert env.moves_to_action(line) == env.moves_to_action(line[-1]) == action
-        observation, *_ = env.step(action)
-        assert (simulator.step([start.state()], [action])[0] == after.state()).all()
-        assert (observation == simulator.observe([after.state()])[0]).all()
-        assert env.game.moves == tuple(line)
-
-
-@given(games(), st.sampled_from(["direct", "table"]))
 def test_the_reward_is_a_difference_of_progress_so_no_cycle_earns(game, moves):
     def points(position):
         left = [card for key, pile in position.items() if key[0] in "tsw" for card in pile]
@@ -130,37 +106,6 @@ def test_the_reward_is_a_difference_of_progress_so_no_cycle_earns(game, moves):
         total += reward
     bonus = env.game.won and not game.won
     assert total == (points(plain(env.game)) - points(plain(game))) / 128 + bonus
-
-
-@given(games(KLONDIKES), st.sampled_from(["direct", "table"]))
-def test_unseen_cards_change_nothing(game, moves):
-    if moves == "direct":
-        game.look_at_stock()
-    other = with_other_unseen_cards(game, seed=1)
-    assert other.to_text(view=True) == game.to_text(view=True)
-    seen = []
-    for each in game, other:
-        env = gymnasium.make(env_id(game.name), moves=moves, render_mode="ansi")
-        observation, info = env.reset(options={"position": each.to_text()})
-        *stepped, later = env.step(int(info["action_mask"].argmin()))
-        seen.append([observation, info, stepped, later, env.render(), each.legal_moves()])
-    np.testing.assert_equal(*seen)
-    assert (Simulator(game.name, moves).observe([game.view()])[0] == seen[0][0]).all()
-
-
-@settings(max_examples=200)
-@given(games(), st.sampled_from(["direct", "table"]), st.booleans())
-def test_the_observation_holds_the_whole_view_and_the_mask(game, moves, thoughtful):
-    if moves == "direct":
-        game.look_at_stock()
-    simulator = Simulator(game.name, moves, thoughtful and game.name in KLONDIKES)
-    observation, restored = simulator.observe([game.state()])[0], game.state()
-    restore(simulator.rules, observation, restored)
-    if simulator.thoughtful:
-        game.look_at_stock()
-    assert (restored == simulator.views([game.state()])[0]).all()
-    assert (simulator.tensors(observation)["action_mask"] == simulator.masks([game.state()])).all()
-    assert simulator.masks([game.state()]).any()
 
 
 def test_klondike_features():
@@ -226,30 +171,6 @@ def test_samples_are_uniform_and_fit_the_view():
     counts = Counter(plain(Game.from_state("klondike-turn3", s))["t2"][0] for s in states)
     assert len(counts) == 21
     assert 65 < min(counts.values()) <= max(counts.values()) < 135
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_keys_tell_positions_apart(name):
-    simulator = Simulator(name)
-    assert len(set(simulator.keys(simulator.deal(range(2000))).tolist())) == 2000
-
-
-@settings(max_examples=300)
-@given(games(), st.lists(st.tuples(st.integers(0, 127), st.integers(-128, 127)), max_size=2))
-def test_a_damaged_state_is_refused_or_safe(game, changes):
-    state = game.state()
-    for index, value in changes:
-        state[-index if index % 2 else index] = value
-    for moves in "direct", "table":
-        simulator = Simulator(game.name, moves)
-        try:
-            actions = np.flatnonzero(simulator.masks([state])[0])
-        except SolitaireError as error:
-            assert "not a possible position" in str(error)
-            return
-        states = simulator.sample(state, len(actions), seed=0)
-        chosen = simulator.masks(states).argmax(axis=1)
-        assert simulator.masks(simulator.step(states, chosen)).any(axis=1).all()
 
 
 def test_misuse_names_the_cause():

@@ -150,7 +150,7 @@ export class BoardView {
   /** Whether the player may take hold of the card. Whether it can go anywhere is the server's to say. */
   canLift(spot) {
     const pile = this.piles[spot.pile];
-    return Boolean(this.nameAt(spot)) && (pile.kind === "column" || spot.index === sizeOf(pile) - 1);
+    return Boolean(this.nameAt(spot)) && (pile.fan === "down" || spot.index === sizeOf(pile) - 1);
   }
 
   movesFrom({ pile, index }) {

@@ -11,7 +11,7 @@ const PILES = { stock: "stock", w: "waste", f: "foundation", a: "ace pile", k: "
 export const isRed = (card) => "DH".includes(card[1]);
 export const rankText = (card) => (card[0] === "T" ? "10" : card[0]);
 export const cardWords = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
-export const pileWords = (name) => PILES[name] ?? `column ${name.slice(1)}`;
+export const pileWords = (name) => PILES[name] ?? `${name[0] === "c" ? "cell" : "column"} ${name.slice(1)}`;
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 
@@ -29,8 +29,8 @@ export function clockText(milliseconds) {
 }
 
 export function pileLabel(pile) {
-  const name = sentence(pileWords(pile.name)) + (pile.suit ? ` of ${SUITS[pile.suit]}` : "");
-  const showing = pile.kind === "column" ? pile.cards : pile.cards.slice(-pile.fanned);
+  const name = sentence(pile.label) + (pile.suit ? ` of ${SUITS[pile.suit]}` : "");
+  const showing = pile.fan === "down" ? pile.cards : pile.cards.slice(-pile.fanned);
   const parts = showing.map(cardWords);
   if (pile.face_down) parts.unshift(`${counted(pile.face_down, "card")} face down`);
   return `${name}: ${parts.join(", ") || "empty"}`;

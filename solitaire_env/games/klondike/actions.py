@@ -10,8 +10,10 @@ from typing import NamedTuple
 from solitaire_env.compiler import Array, append, fill, implements, inline, kernel, lowest_bit, wide
 from solitaire_env.compiler.simd import REGISTER, card_at, places_of, store_flags, values_at
 from solitaire_env.core import operations
-from solitaire_env.core.cards import DECK, KING, UNKNOWN, colour, rank, suit
-from solitaire_env.core.moves import DRAW, FOUNDATION, WASTE, pack, unpack
+from solitaire_env.core.bits import bit_at, low_bits, without_lowest
+from solitaire_env.core.cards import DECK, KING, UNKNOWN, card_of, colour, rank, suit
+from solitaire_env.core.moves import DRAW, pack, unpack
+from solitaire_env.core.piles import FOUNDATION, WASTE
 from solitaire_env.games.klondike.knowledge import built_cards
 from solitaire_env.games.klondike.rules import (
     BUILT,
@@ -36,35 +38,45 @@ _DIRECT_ACTIONS = DIRECT_SLOTS * DECK
 DRAW_ACTION = TABLE_SLOTS * DECK
 
 _ACES = 0b1111
-_KINGS = _ACES << 4 * KING
+_KINGS = _ACES << (4 * KING)
 _RED, _BLACK = 0b0110, 0b1001
-_FIRST_PARENTS = CLUBS | CLUBS << 1
+_DIAMONDS = CLUBS << 1
+_FIRST_PARENTS = CLUBS | _DIAMONDS
 _EVERY_THIRD = 0b100100100100100100100100
 _PADDED_COLUMN = 1 + MAX_COLUMN  # `values_at` reads four places at a time.
 
 
 @inline
+def _one_rank_lower(cards: int) -> int:
+    return cards >> 4
+
+
+@inline
 def _twins_of(cards: int) -> int:
     """`twin` for a set of cards: clubs change places with spades, and diamonds with hearts."""
-    black = (cards & CLUBS) << 3 | cards >> 3 & CLUBS
-    return black | (cards & CLUBS << 1) << 1 | cards >> 1 & CLUBS << 1
+    black = ((cards & CLUBS) << 3) | ((cards >> 3) & CLUBS)
+    red = ((cards & _DIAMONDS) << 1) | ((cards >> 1) & _DIAMONDS)
+    return black | red
 
 
 @inline
 def _children_of(cards: int) -> int:
     """The cards that can lie on any of a set of cards."""
-    black, red = (cards | cards >> 3) & CLUBS, (cards >> 1 | cards >> 2) & CLUBS
-    return black * _RED + red * _BLACK >> 4
+    # Mark each rank that has a black or a red card at its club, then spread that to two suits.
+    black, red = (cards | (cards >> 3)) & CLUBS, ((cards >> 1) | (cards >> 2)) & CLUBS
+    return _one_rank_lower(black * _RED + red * _BLACK)
 
 
 @inline
 def reachable(draw: int, waste: int, talon: int) -> int:
     """The places in the talon that drawing can bring to the waste's top, one bit each."""
-    everything = (1 << talon) - 1
+    everything = low_bits(talon)
     if draw == 1:
         return everything
-    this_pass = (_EVERY_THIRD << 1 | 1) << waste >> 1
-    return (this_pass | _EVERY_THIRD | 1 << talon >> 1) & everything
+    # Shifting up by a size and down by one marks a top card, and nothing for an empty pile.
+    this_pass = (((_EVERY_THIRD << 1) | 1) << waste) >> 1
+    last_card = (1 << talon) >> 1
+    return (this_pass | _EVERY_THIRD | last_card) & everything
 
 
 @inline
@@ -87,8 +99,8 @@ def landing_cards(state: Array) -> tuple[int, int]:
 def next_for_foundations(state: Array) -> int:
     cards = 0
     for pile in range(4):
-        cards |= 1 << 4 * state[BUILT + pile] + pile
-    return cards & (1 << DECK) - 1
+        cards |= 1 << card_of(state[BUILT + pile], pile)
+    return cards & low_bits(DECK)
 
 
 class CardSets(NamedTuple):
@@ -120,7 +132,7 @@ def card_sets(rules: Klondike, state: Array) -> CardSets:
         first |= card
         at_bottom |= 0 if face_down else card
     places = reachable(rules.draw, wide(state[WASTE_SIZE]), wide(state[TALON_SIZE]))
-    places &= (1 << talon_seen(rules, state)) - 1
+    places &= low_bits(talon_seen(rules, state))
     return CardSets(values_at(state, TALON, MAX_TALON, places), first, last, fitting, at_bottom)
 
 
@@ -150,9 +162,9 @@ def _mark_direct(state: Array, sets: CardSets, face_up: int, mask: Array) -> boo
     # What lies on a card can move aside exactly when the card's twin is uncovered.
     freeable = face_up & _twins_of(sets.last) & ~_ACES
     up = next_for_foundations(state) & (sets.drawable | sets.last | freeable)
-    across = sets.fitting & (sets.drawable | sets.first_face_up & ~(sets.at_bottom & _KINGS))
+    across = sets.fitting & (sets.drawable | (sets.first_face_up & ~(sets.at_bottom & _KINGS)))
     store_flags(mask, 0, _DIRECT_ACTIONS, (up, across))
-    return up | across != 0
+    return (up | across) != 0
 
 
 @kernel
@@ -160,7 +172,7 @@ def _mark_table(state: Array, sets: CardSets, face_up: int, mask: Array) -> bool
     waste, wanted = state[WASTE_SIZE], next_for_foundations(state)
     waste_top = 1 << state[TALON + waste - 1] if waste else 0
     built = built_cards(state)
-    foundation_tops = built & ~(built >> 4)
+    foundation_tops = built & ~_one_rank_lower(built)
     up = wanted & (sets.last | waste_top)
     across = sets.fitting & (face_up | waste_top | foundation_tops)
     on_first = across & (_children_of(sets.last & _FIRST_PARENTS) | _KINGS)
@@ -170,15 +182,15 @@ def _mark_table(state: Array, sets: CardSets, face_up: int, mask: Array) -> bool
     while cards:
         card = lowest_bit(cards)
         for slot, allowed in enumerate((up, on_first, on_second)):
-            mask[TABLE_SLOTS * card + slot] = allowed >> card & 1
-        cards &= cards - 1
+            mask[TABLE_SLOTS * card + slot] = bit_at(allowed, card)
+        cards = without_lowest(cards)
     mask[DRAW_ACTION] = state[TALON_SIZE] != 0
     if up | across or not state[STOCK_SEEN]:
         return bool(up | across or state[TALON_SIZE])
     for index in range(state[TALON_SIZE]):
         if state[TALON + index] == UNKNOWN:
             return True
-    return sets.drawable & (sets.fitting | wanted) != 0
+    return (sets.drawable & (sets.fitting | wanted)) != 0
 
 
 @implements(operations.action_of, Klondike)
@@ -209,7 +221,7 @@ def _locate(state: Array, card: int) -> tuple[int, int]:
     for column in range(COLUMNS):
         # A whole register is the quickest to load. It ends with the column, to stay in the state.
         places = places_of(state, place(column, MAX_COLUMN) - REGISTER, REGISTER, card)
-        places = places >> REGISTER - MAX_COLUMN & (1 << state[HEIGHT + column]) - 1
+        places = (places >> (REGISTER - MAX_COLUMN)) & low_bits(state[HEIGHT + column])
         source, found = (column, places) if places else (source, found)
     return source, lowest_bit(found)
 
@@ -217,12 +229,12 @@ def _locate(state: Array, card: int) -> tuple[int, int]:
 @inline
 def _column_for(state: Array, card: int, slot: int) -> int:
     """The first column that takes `card`: on the parent that `slot` names, or on any for 0."""
-    parents = (_BLACK if colour(card) else _RED) << 4 * rank(card) + 4
+    parents = (_BLACK if colour(card) else _RED) << card_of(rank(card) + 1, 0)
     if slot:
         parents &= _FIRST_PARENTS if slot == 1 else ~_FIRST_PARENTS
     columns = empty = 0
     for column in range(COLUMNS):
-        columns |= (parents >> _last_card(state, column) & 1) << column
+        columns |= bit_at(parents, _last_card(state, column)) << column
         empty |= wide(state[HEIGHT + column] == 0) << column
     return lowest_bit(empty if rank(card) == KING else columns & ~empty)
 

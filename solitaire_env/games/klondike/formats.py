@@ -7,10 +7,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from solitaire_env.core.cards import RANKS, UNKNOWN, card_name, parse_card, suit
-from solitaire_env.core.moves import PILE_NAMES
+from solitaire_env.core.piles import PILE_NAMES
 from solitaire_env.errors import PositionError, SolitaireError, quoted, unknown
 from solitaire_env.games.klondike.rules import COLUMNS
-from solitaire_env.games.variant import ForeignFormat, Pile
+from solitaire_env.games.table import Pile
+from solitaire_env.games.variant import ForeignFormat
 from solitaire_env.text.fields import Field, card_list, content_lines, is_title, parse_json
 
 _TABLEAU = "tableau piles"

@@ -4,6 +4,7 @@ import numpy as np
 
 from solitaire_env.compiler import Array, any_set, append, implements, inline, kernel, local_array
 from solitaire_env.core import operations, unseen
+from solitaire_env.core.bits import bit_at, low_bits
 from solitaire_env.core.cards import DECK, UNKNOWN, rank, suit
 from solitaire_env.core.moves import DRAW, unpack
 from solitaire_env.core.rng import mix
@@ -83,7 +84,7 @@ def built_cards(state: Array) -> int:
     """The cards on the foundations, one bit each."""
     cards = 0
     for pile in range(4):
-        cards |= (CLUBS & (1 << 4 * state[BUILT + pile]) - 1) << pile
+        cards |= (CLUBS & low_bits(4 * state[BUILT + pile])) << pile
     return cards
 
 
@@ -155,7 +156,7 @@ def _has_each_card_once(rules: Klondike, state: Array) -> bool:
     for where in places[:count]:
         card = state[where]
         if card != UNKNOWN:
-            if not 0 <= card < DECK or known >> card & 1:
+            if not 0 <= card < DECK or bit_at(known, card):
                 return False
             known |= 1 << card
     return count + cards_built(state) == DECK

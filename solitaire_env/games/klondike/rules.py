@@ -17,7 +17,8 @@ from solitaire_env.compiler import (
 from solitaire_env.compiler.simd import copy_bytes, load_word, sum_of_bytes
 from solitaire_env.core import operations
 from solitaire_env.core.cards import DECK, KING, card_of, colour, rank, suit
-from solitaire_env.core.moves import DRAW, FOUNDATION, WASTE, pack, unpack
+from solitaire_env.core.moves import DRAW, pack, unpack
+from solitaire_env.core.piles import FOUNDATION, WASTE
 from solitaire_env.core.rng import shuffle
 
 

@@ -1,20 +1,49 @@
-"""Klondike as Python sees it: position text, piles, and why a move is refused."""
+"""Klondike as Python sees it: its table, its piles, and why a move is refused."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from solitaire_env.compiler import Array
-from solitaire_env.core.cards import DECK, card_name, card_of, rank, suit
-from solitaire_env.core.moves import DRAW, FOUNDATION, PILE_NAMES, WASTE, unpack
+from solitaire_env.core.cards import DECK, card_name, card_of, suit
+from solitaire_env.core.moves import DRAW, unpack
+from solitaire_env.core.piles import FOUNDATION, PILE_NAMES, WASTE
 from solitaire_env.errors import PositionError
+from solitaire_env.games import table
 from solitaire_env.games.klondike import actions, observation, rules
 from solitaire_env.games.klondike.formats import FORMATS
 from solitaire_env.games.klondike.rules import COLUMNS, Klondike
-from solitaire_env.games.variant import Pile, Variant
-from solitaire_env.text.fields import Field, card_list, check_cards
+from solitaire_env.games.table import Pile, Table
+from solitaire_env.games.variant import Variant
+from solitaire_env.text.fields import Field
+
+
+@cache
+def _table(draw: int) -> Table:
+    drawn = "one card" if draw == 1 else "three cards"
+    return Table(
+        rules=(
+            "Move all the cards to the four foundations, each rising in suit from Ace to King.",
+            "Columns fall in alternating colours. Any face-up card moves with the cards on it.",
+            "Only a King goes into an empty column.",
+            f"Draw {drawn} at a time from the stock. The waste's top card plays.",
+            "Turn the waste over as often as you like. A foundation's top card may come back.",
+        ),
+        piles=(
+            table.stock(0),
+            table.waste(1, draw),
+            *table.foundations(3),
+            *table.columns(COLUMNS),
+        ),
+        deck=table.deck(),
+        draw="to_waste",
+        max_face_down=rules.MAX_FACE_DOWN,
+        max_legal_moves=4 * COLUMNS + 4 + 1,  # Four cards for a column, four that go up, a draw.
+        max_action_moves=rules.MAX_TALON + 1,
+    )
 
 
 @dataclass(frozen=True)
@@ -27,6 +56,10 @@ class KlondikeVariant(Variant):
     hides_cards = True
     largest_count = rules.MAX_TALON
 
+    @property
+    def table(self) -> Table:
+        return _table(self.draw)
+
     def rules(self, *, direct: bool = True, thoughtful: bool = False) -> Klondike:
         return Klondike(self.draw, int(direct), int(thoughtful))
 
@@ -36,65 +69,45 @@ class KlondikeVariant(Variant):
     def observation_shapes(self) -> dict[str, tuple[int, ...]]:
         return dict(observation.SHAPES)
 
-    def read(self, fields: Mapping[str, Field]) -> Array:
-        stock, waste = fields["stock"].cards(seen=False), fields["waste"].cards()
-        tops = fields["foundations"].tops()
-        built = [card for top in tops.values() for card in range(suit(top), top + 1, 4)]
-        columns = {fields[name]: _read_column(fields[name]) for name in PILE_NAMES[:COLUMNS]}
-        check_cards(
-            [(fields["stock"], stock), (fields["waste"], waste), (fields["foundations"], built)]
-            + [(field, down + up) for field, (down, up) in columns.items()],
-            decks=1,
-        )
-        talon = waste + stock
+    def state_of(self, piles: list[Pile], fields: Mapping[str, Field]) -> Array:
+        stock, waste, foundations, columns = piles[0], piles[1], piles[2:6], piles[6:]
+        talon = [*waste.cards, *reversed(stock.cards)]
         if len(talon) > rules.MAX_TALON:
             raise fields["stock"].error(f"stock and waste hold {len(talon)} cards; 24 are dealt")
-        if sum(len(down) for down, _ in columns.values()) > rules.DEALT_FACE_DOWN:
+        if sum(pile.face_down for pile in columns) > rules.DEALT_FACE_DOWN:
             raise PositionError("the columns hold more face-down cards than the 21 that are dealt")
 
         state = np.zeros(self.state_size, np.int8)
         state[rules.TALON : rules.TALON + len(talon)] = talon
-        state[rules.TALON_SIZE], state[rules.WASTE_SIZE] = len(talon), len(waste)
+        state[rules.TALON_SIZE], state[rules.WASTE_SIZE] = len(talon), len(waste.cards)
         seen = fields["stock-seen"]
-        state[rules.STOCK_SEEN] = not seen.line or seen.flag() or not stock
-        for pile, top in tops.items():
-            state[rules.BUILT + pile] = rank(top) + 1
-        for column, (down, up) in enumerate(columns.values()):
-            _check_run(fields[PILE_NAMES[column]], up)
-            height = len(down + up)
-            state[rules.place(column, 0) : rules.place(column, height)] = down + up
-            state[rules.HEIGHT + column], state[rules.FACE_DOWN + column] = height, len(down)
+        state[rules.STOCK_SEEN] = not seen.line or seen.flag() or not stock.cards
+        state[rules.BUILT : rules.BUILT + 4] = [len(pile.cards) for pile in foundations]
+        for column, pile in enumerate(columns):
+            _check_run(fields[pile.key], pile.cards[pile.face_down :])
+            height = len(pile.cards)
+            state[rules.place(column, 0) : rules.place(column, height)] = pile.cards
+            state[rules.HEIGHT + column], state[rules.FACE_DOWN + column] = height, pile.face_down
         return state
 
     def write(self, state: Array) -> dict[str, str]:
-        stock, waste, *others = self.piles(state)
-        fields = {"stock": card_list(reversed(stock.cards))}
-        if not state[rules.STOCK_SEEN]:
-            fields["stock-seen"] = "no"
-        fields["waste"] = card_list(waste.cards)
-        fields["foundations"] = card_list(pile.cards[-1] for pile in others[:4] if pile.cards)
-        for pile in others[4:]:
-            down, up = pile.cards[: pile.face_down], pile.cards[pile.face_down :]
-            fields[pile.name] = f"{card_list(down)} | {card_list(up)}" if down else card_list(up)
-        return fields
+        fields = super().write(state)
+        if state[rules.STOCK_SEEN]:
+            return fields
+        return {"stock": fields["stock"], "stock-seen": "no"} | fields
 
     def piles(self, state: Array) -> list[Pile]:
-        values = state.tolist()
+        values, (stock, waste, *others) = state.tolist(), self.table.piles
         talon = values[rules.TALON : rules.TALON + values[rules.TALON_SIZE]]
-        waste, stock = talon[: values[rules.WASTE_SIZE]], talon[values[rules.WASTE_SIZE] :]
-        piles = [
-            Pile("stock", "stock", stock[::-1], face_down=len(stock)),
-            Pile("waste", "w", waste, fanned=self.draw),
-        ]
-        for pile in range(4):
-            cards = [card_of(built, pile) for built in range(values[rules.BUILT + pile])]
-            piles.append(Pile("foundation", "f", cards, suit=pile))
-        for column in range(COLUMNS):
+        turned, unturned = talon[: values[rules.WASTE_SIZE]], talon[values[rules.WASTE_SIZE] :]
+        piles = [stock.holding(unturned[::-1], len(unturned)), waste.holding(turned)]
+        for pile_suit, pile in enumerate(others[:4]):
+            ranks = range(values[rules.BUILT + pile_suit])
+            piles.append(pile.holding([card_of(rank, pile_suit) for rank in ranks]))
+        for column, pile in enumerate(others[4:]):
             start, height = rules.place(column, 0), values[rules.HEIGHT + column]
             cards = values[start : start + height]
-            piles.append(
-                Pile("column", PILE_NAMES[column], cards, values[rules.FACE_DOWN + column])
-            )
+            piles.append(pile.holding(cards, values[rules.FACE_DOWN + column]))
         return piles
 
     def why_illegal(self, state: Array, move: int) -> str:
@@ -122,22 +135,7 @@ class KlondikeVariant(Variant):
         )
 
 
-def _read_column(field: Field) -> tuple[list[int], list[int]]:
-    """A column's face-down and face-up cards."""
-    if field.value.count("|") > 1:
-        raise field.error("a column has one | at most")
-    down_text, bar, up_text = field.value.rpartition("|")
-    if not bar and "?" in up_text:
-        raise field.error("put | between the face-down cards and the face-up ones")
-    down, up = field.cards(down_text, seen=False), field.cards(up_text)
-    if down and not up:
-        raise field.error("a column's last card is always face up, so it goes after the |")
-    if len(down) > rules.MAX_FACE_DOWN:
-        raise field.error(f"{len(down)} cards are face down; no column is dealt more than 6")
-    return down, up
-
-
-def _check_run(field: Field, run: list[int]) -> None:
+def _check_run(field: Field, run: Sequence[int]) -> None:
     for parent, card in pairwise(run):
         if not rules.fits_on(card, parent):
             raise field.error(f"broken run: {card_name(card)} cannot lie on {card_name(parent)}")

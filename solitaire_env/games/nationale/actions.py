@@ -18,19 +18,23 @@ from solitaire_env.compiler import (
 )
 from solitaire_env.compiler.simd import card_at, store_flags
 from solitaire_env.core import operations
+from solitaire_env.core.bits import bit_at, without_lowest
 from solitaire_env.core.cards import suit
-from solitaire_env.core.moves import ACE_PILE, unpack
+from solitaire_env.core.moves import unpack
+from solitaire_env.core.piles import ACE_PILE, KING_PILE
 from solitaire_env.games.nationale.rules import (
     COLUMNS,
-    ORIGINS,
     Nationale,
-    find_targets,
     height,
-    last_card,
-    list_targets,
-    move_between,
     play,
     start,
+)
+from solitaire_env.games.nationale.targets import (
+    ORIGINS,
+    find_targets,
+    last_or_unknown,
+    list_targets,
+    move_between,
 )
 
 TARGETS = COLUMNS + 2
@@ -47,7 +51,7 @@ def _are_alike(state: Array, column: int, other: int) -> bool:
 
 
 @kernel
-def _stand_in(rules: Nationale, state: Array, column: int) -> int:
+def _first_alike(rules: Nationale, state: Array, column: int) -> int:
     """The first column that is as good as this one: empty alike or, with direct moves, equal."""
     if rules.direct or not height(state, column):
         for other in range(column):
@@ -60,21 +64,21 @@ def _stand_in(rules: Nationale, state: Array, column: int) -> int:
 def _find_distinct_targets(rules: Nationale, state: Array, targets: Array) -> None:
     """`find_targets`, less the moves that have no action."""
     find_targets(state, targets)
-    empty = suspects = firsts = lasts = 0
+    empty = candidates = firsts = lasts = 0
     for column in range(COLUMNS):
         empty |= wide(height(state, column) == 0) << column
         # A column can equal an earlier one only if the cards at both of its ends came before.
-        first, last = card_at(state, start(state, column)), last_card(state, column) & 63
-        suspects |= (firsts >> first & lasts >> last & 1) << column
-        firsts, lasts = firsts | 1 << first, lasts | 1 << last
-    repeats = empty & empty - 1
-    suspects &= ~empty if rules.direct else 0
-    while suspects:
-        column = lowest_bit(suspects)
-        if _stand_in(rules, state, column) != column:
+        first, last = card_at(state, start(state, column)), last_or_unknown(state, column)
+        candidates |= (bit_at(firsts, first) & bit_at(lasts, last)) << column
+        firsts, lasts = firsts | (1 << first), lasts | (1 << last)
+    repeats = without_lowest(empty)
+    candidates &= ~empty if rules.direct else 0
+    while candidates:
+        column = lowest_bit(candidates)
+        if _first_alike(rules, state, column) != column:
             repeats |= 1 << column
             targets[column] = 0
-        suspects &= suspects - 1
+        candidates = without_lowest(candidates)
     if repeats | empty:
         for origin in range(ORIGINS):
             is_alone = rules.direct and origin < COLUMNS and height(state, origin) == 1
@@ -106,13 +110,18 @@ def mark_actions(rules: Nationale, state: Array, mask: Array) -> bool:
     return found != 0
 
 
+@inline
+def _is_on_table(pile: int) -> bool:
+    return pile < COLUMNS or ACE_PILE <= pile <= KING_PILE
+
+
 @implements(operations.action_of, Nationale)
 def action_of(rules: Nationale, state: Array, move: int) -> int:
     card, source, target = unpack(move)
-    if COLUMNS <= source < ACE_PILE or COLUMNS <= target < ACE_PILE:
+    if not (_is_on_table(source) and _is_on_table(target)):
         return -1
-    source = _stand_in(rules, state, source) if source < COLUMNS else source
-    target = _stand_in(rules, state, target) if target < COLUMNS else target
+    source = _first_alike(rules, state, source) if source < COLUMNS else source
+    target = _first_alike(rules, state, target) if target < COLUMNS else target
     return _action(card, source, target)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from solitaire_env.compiler import Array, any_set, fill, implements, inline, local_array
 from solitaire_env.core import operations
 from solitaire_env.core.cards import DECK, suit
-from solitaire_env.core.moves import ACE_PILE, KING_PILE
+from solitaire_env.core.piles import ACE_PILE, KING_PILE
 from solitaire_env.core.rng import mix
 from solitaire_env.games.nationale.rules import (
     BUILT,
@@ -31,7 +31,7 @@ def column_key(state: Array, column: int) -> int:
 def foundations_key(state: Array) -> int:
     heights = 0
     for field in range(BUILT, BUILT + 8):
-        heights = heights << 4 | state[field]
+        heights = (heights << 4) | state[field]
     return mix(~heights)
 
 

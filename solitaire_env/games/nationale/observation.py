@@ -21,9 +21,9 @@ from solitaire_env.games.nationale.rules import (
     COLUMNS,
     Nationale,
     height,
-    last_card,
     start,
 )
+from solitaire_env.games.nationale.targets import last_or_unknown
 
 # A copy's features. Copies are listed in column order, and one on a foundation has none.
 COLUMN = 0  # From 1.
@@ -55,7 +55,7 @@ def observe(rules: Nationale, state: Array, observation: Array, mask: Array) -> 
     fill(observation[:_LAST_CARDS], 0)
     _observe_copies(state, observation)
     for column in range(COLUMNS):  # What comes next overwrites the extra bytes.
-        row, last = _LAST_CARDS + _LAST_CARD_WIDTH * column, last_card(state, column) & UNKNOWN
+        row, last = _LAST_CARDS + _LAST_CARD_WIDTH * column, last_or_unknown(state, column)
         copy_bytes(observation, row, _SUIT_AND_RANK, REGISTER * last, REGISTER)
     for column in range(0, COLUMNS, 4):  # Bounds never fall, so no byte borrows from the next.
         starts = load_word(state, BOUNDS + column, 4, -1)
@@ -78,7 +78,7 @@ def _observe_copies(state: Array, observation: Array) -> None:
             index += 12
     for index in range(start(state, COLUMNS) - 1, -1, -1):  # An earlier copy pushes a later along.
         row = _ROW * card_at(state, index)
-        later = load_word(observation, row, _ROW, -1) << 8 * FEATURES
+        later = load_word(observation, row, _ROW, -1) << (8 * FEATURES)
         store_word(observation, row, _ROW, later | load_word(features, FEATURES * index, 2, -1))
 
 

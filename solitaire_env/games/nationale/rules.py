@@ -1,24 +1,15 @@
-"""The rules of Nationale, and the state array that they work on."""
+"""The rules of Nationale, and the state array that they work on. A new game can start from this."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from solitaire_env.compiler import (
-    Array,
-    append,
-    fill,
-    implements,
-    inline,
-    kernel,
-    local_array,
-    lowest_bit,
-    wide,
-)
+from solitaire_env.compiler import Array, append, fill, implements, inline, local_array, wide
 from solitaire_env.compiler.simd import copy_bytes
 from solitaire_env.core import operations
 from solitaire_env.core.cards import ACE, DECK, KING, card_of, rank, suit
-from solitaire_env.core.moves import ACE_PILE, KING_PILE, pack, unpack
+from solitaire_env.core.moves import pack, unpack
+from solitaire_env.core.piles import ACE_PILE, KING_PILE
 from solitaire_env.core.rng import shuffle
 
 
@@ -31,9 +22,7 @@ ROWS = 8
 CARDS = 2 * DECK
 DEALT = COLUMNS * ROWS
 NO_CARD = -1
-ORIGINS = COLUMNS + 8
-"""Where a card can come from: the columns, the four ace piles and the four king piles."""
-EVERY_COLUMN = (1 << COLUMNS) - 1
+FOUNDATIONS = (ACE_PILE, KING_PILE)
 
 # Fields of the state. The columns lie end to end from index 0, each from its bottom card up, since
 # one column may grow to any length. Unused places are zero, so equal positions have equal bytes.
@@ -55,7 +44,7 @@ def height(state: Array, column: int) -> int:
 
 @inline
 def last_card(state: Array, column: int) -> int:
-    card = wide(state[start(state, column + 1) - 1 & STATE_SIZE - 1])
+    card = wide(state[max(start(state, column + 1) - 1, 0)])
     return card if height(state, column) else NO_CARD
 
 
@@ -72,11 +61,6 @@ def turn_on(pile: int, card: int) -> int:
 
 
 @inline
-def fits_foundation(state: Array, card: int, pile: int) -> bool:
-    return bool(state[built_field(pile, suit(card))] == turn_on(pile, card))
-
-
-@inline
 def foundation_top(state: Array, pile: int, suit: int) -> int:
     built = state[built_field(pile, suit)]
     return card_of(built - 1 if pile == ACE_PILE else 13 - built, suit) if built else NO_CARD
@@ -85,22 +69,26 @@ def foundation_top(state: Array, pile: int, suit: int) -> int:
 @inline
 def neighbours(card: int) -> tuple[int, int]:
     """The cards one rank below and above in suit, with King and Ace next to each other."""
-    return card + (DECK - 4 if card < 4 else -4), card + (4 - DECK if card >= DECK - 4 else 4)
+    below = KING if rank(card) == ACE else rank(card) - 1
+    above = ACE if rank(card) == KING else rank(card) + 1
+    return card_of(below, suit(card)), card_of(above, suit(card))
 
 
 @inline
 def are_neighbours(card: int, other: int) -> bool:
+    """Cards of one suit are four apart for each rank between them."""
     gap = abs(card - other)
-    return (gap == 4) | (gap == DECK - 4)
+    return (gap == 4) | (gap == 4 * KING)
 
 
-# Tables for `find_targets`, where a missing card is `_NOWHERE` and is its own neighbour.
-_CARD_CODES, _NOWHERE = 64, NO_CARD & 63
-_NEIGHBOURS = np.full((_CARD_CODES, 2), _NOWHERE, np.uint8)
-_NEIGHBOURS[:DECK] = [neighbours(card) for card in range(DECK)]
-_PILE_CARDS = np.full((8, 15), _NOWHERE, np.uint8)  # Each foundation's top card, by its height.
-_PILE_CARDS[:4, 1:14] = np.arange(DECK).reshape(13, 4).T
-_PILE_CARDS[4:, 1:14] = _PILE_CARDS[:4, 13:0:-1]
+@inline
+def fits_foundation(state: Array, card: int, pile: int) -> bool:
+    return bool(state[built_field(pile, suit(card))] == turn_on(pile, card))
+
+
+@inline
+def fits_column(state: Array, card: int, column: int) -> bool:
+    return height(state, column) == 0 or are_neighbours(card, last_card(state, column))
 
 
 @implements(operations.deal, Nationale)
@@ -114,7 +102,7 @@ def deal(rules: Nationale, state: Array, generator: Array) -> None:
     fill(state[BUILT : BUILT + 8], 1)
     for index in range(DEALT):
         card = wide(deck[index])
-        for pile in range(ACE_PILE, KING_PILE + 1):
+        for pile in FOUNDATIONS:
             if deck[index] != NO_CARD and fits_foundation(state, card, pile):
                 state[built_field(pile, suit(card))] += 1
                 deck[index] = NO_CARD
@@ -126,73 +114,67 @@ def deal(rules: Nationale, state: Array, generator: Array) -> None:
         state[BOUNDS + column + 1] = count
 
 
-@inline
-def find_targets(state: Array, targets: Array) -> None:
-    """For each of the `ORIGINS`, where its card can go: a bit a column, then its two piles."""
-    takers = local_array(_CARD_CODES, np.uint16)  # The same, for each card.
-    fill(takers, 0)
-    cards = local_array(ORIGINS, np.uint8)
-    for column in range(COLUMNS):
-        card = cards[column] = last_card(state, column) & 63
-        takers[_NEIGHBOURS[card, 0]] |= 1 << column
-        takers[_NEIGHBOURS[card, 1]] |= 1 << column
-    for pile in range(8):
-        built = np.uint8(state[BUILT + pile])
-        cards[COLUMNS + pile] = _PILE_CARDS[pile, built]
-        takers[_PILE_CARDS[pile, built + 1]] |= 1 << COLUMNS + (pile >> 2)
-    empty = takers[_NOWHERE] & EVERY_COLUMN
-    for origin in range(ORIGINS):
-        found = (takers[cards[origin]] | empty) & (-1 if origin < COLUMNS else EVERY_COLUMN)
-        targets[origin] = 0 if cards[origin] == _NOWHERE else found
-
-
-@inline
-def _pile_of(origin: int) -> int:
-    return ACE_PILE + (origin - COLUMNS >> 2)
-
-
-@inline
-def move_between(state: Array, origin: int, target: int) -> int:
-    target = target if target < COLUMNS else ACE_PILE + target - COLUMNS
-    if origin < COLUMNS:
-        return pack(last_card(state, origin), origin, target)
-    return pack(foundation_top(state, _pile_of(origin), origin & 3), _pile_of(origin), target)
-
-
-@kernel
-def list_targets(state: Array, targets: Array, moves: Array) -> int:
-    """List `targets` as moves, with each card's moves to the foundations first."""
+@implements(operations.legal_moves, Nationale)
+def legal_moves(rules: Nationale, state: Array, moves: Array) -> int:
     count = 0
-    for origin in range(ORIGINS):
-        for left in targets[origin] & ~EVERY_COLUMN, targets[origin] & EVERY_COLUMN:
-            while left:
-                count = append(moves, count, move_between(state, origin, lowest_bit(left)))
-                left &= left - 1
+    for column in range(COLUMNS):
+        card = last_card(state, column)
+        if card != NO_CARD:
+            for pile in FOUNDATIONS:
+                if fits_foundation(state, card, pile):
+                    count = append(moves, count, pack(card, column, pile))
+            count = _list_column_moves(state, card, column, moves, count)
+    for pile in FOUNDATIONS:
+        for pile_suit in range(4):
+            card = foundation_top(state, pile, pile_suit)
+            if card != NO_CARD:
+                count = _list_column_moves(state, card, pile, moves, count)
     return count
 
 
-@implements(operations.legal_moves, Nationale)
-def legal_moves(rules: Nationale, state: Array, moves: Array) -> int:
-    targets = local_array(ORIGINS, np.int16)
-    find_targets(state, targets)
-    return list_targets(state, targets, moves)
+@inline
+def _list_column_moves(state: Array, card: int, source: int, moves: Array, count: int) -> int:
+    for column in range(COLUMNS):
+        if fits_column(state, card, column):
+            count = append(moves, count, pack(card, source, column))
+    return count
 
 
 @implements(operations.play, Nationale)
 def play(rules: Nationale, state: Array, move: int) -> None:
     card, source, target = unpack(move)
-    # The foundations act as a thirteenth column, past the end of the others.
-    taken = start(state, source + 1) - 1 if source < COLUMNS else start(state, COLUMNS)
-    put = start(state, min(target + 1, COLUMNS)) - (source < min(target + 1, COLUMNS))
-    low, upwards = min(taken, put), put < taken  # The cards in between close the gap.
-    copy_bytes(state, low + upwards, state, low + (not upwards), abs(put - taken))
-    state[put] = card if target < COLUMNS else 0
-    for column in range(COLUMNS):
-        state[BOUNDS + column + 1] += np.int8(column >= target) - np.int8(column >= source)
-    if source >= COLUMNS:
+    if source < COLUMNS:
+        remove_card(state, source)
+    else:
         state[built_field(source, suit(card))] -= 1
-    if target >= COLUMNS:
+    if target < COLUMNS:
+        insert_card(state, target, card)
+    else:
         state[built_field(target, suit(card))] += 1
+
+
+@inline
+def remove_card(state: Array, column: int) -> None:
+    """Take a column's last card away. The later columns close the gap."""
+    end, cards_left = start(state, column + 1), start(state, COLUMNS)
+    copy_bytes(state, end - 1, state, end, cards_left - end)
+    state[cards_left - 1] = 0
+    _move_bounds(state, column, -1)
+
+
+@inline
+def insert_card(state: Array, column: int, card: int) -> None:
+    """Put a card at a column's end. The later columns make room."""
+    end, cards_left = start(state, column + 1), start(state, COLUMNS)
+    copy_bytes(state, end + 1, state, end, cards_left - end)
+    state[end] = card
+    _move_bounds(state, column, 1)
+
+
+@inline
+def _move_bounds(state: Array, first_column: int, change: int) -> None:
+    for column in range(COLUMNS):
+        state[BOUNDS + column + 1] += change if column >= first_column else 0
 
 
 @implements(operations.is_won, Nationale)

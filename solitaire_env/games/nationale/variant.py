@@ -1,4 +1,4 @@
-"""Nationale as Python sees it: position text, piles, and why a move is refused."""
+"""Nationale as Python sees it: its table, its piles, and why a move is refused."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,13 +8,27 @@ import numpy as np
 
 from solitaire_env.compiler import Array
 from solitaire_env.core.cards import card_name, card_of, suit
-from solitaire_env.core.moves import ACE_PILE, DRAW, KING_PILE, PILE_NAMES, unpack
+from solitaire_env.core.moves import DRAW, unpack
+from solitaire_env.core.piles import ACE_PILE, PILE_NAMES
 from solitaire_env.games.nationale import actions, observation, rules
-from solitaire_env.games.nationale.rules import COLUMNS, ORIGINS, Nationale
-from solitaire_env.games.variant import Pile, Variant
-from solitaire_env.text.fields import Field, card_list, check_cards
+from solitaire_env.games.nationale.rules import COLUMNS, FOUNDATIONS, Nationale
+from solitaire_env.games.nationale.targets import ORIGINS
+from solitaire_env.games.table import Pile, Table, columns, deck, foundations
+from solitaire_env.games.variant import Variant
+from solitaire_env.text.fields import Field
 
-_FOUNDATION_KEYS = {ACE_PILE: "aces", KING_PILE: "kings"}
+TABLE = Table(
+    rules=(
+        "Move both decks to the foundations. Ace piles rise in suit, and king piles fall in suit.",
+        "Every card is face up, and one card moves at a time.",
+        "A card goes on a column's last card of the same suit, one rank above or below.",
+        "King and Ace are neighbours in a column, and any card goes into an empty one.",
+        "A foundation's top card may come back to a column.",
+    ),
+    piles=(*foundations(2, "a"), *foundations(6, "k"), *columns(COLUMNS)),
+    deck=deck(copies=2),
+    max_legal_moves=ORIGINS * actions.TARGETS,
+)
 
 
 def _foundation(pile: int, pile_suit: int, built: int) -> list[int]:
@@ -25,7 +39,7 @@ def _foundation(pile: int, pile_suit: int, built: int) -> list[int]:
 @dataclass(frozen=True)
 class NationaleVariant(Variant):
     state_size = rules.STATE_SIZE
-    fields = (*_FOUNDATION_KEYS.values(), *PILE_NAMES[:COLUMNS])
+    table = TABLE
     hides_cards = False
     largest_count = rules.CARDS
 
@@ -38,41 +52,26 @@ class NationaleVariant(Variant):
     def observation_shapes(self) -> dict[str, tuple[int, ...]]:
         return dict(observation.SHAPES)
 
-    def read(self, fields: Mapping[str, Field]) -> Array:
+    def state_of(self, piles: list[Pile], fields: Mapping[str, Field]) -> Array:
         state = np.zeros(self.state_size, np.int8)
-        piles = []
-        for pile, key in _FOUNDATION_KEYS.items():
-            for pile_suit, top in fields[key].tops().items():
-                built = rules.turn_on(pile, top) + 1
-                state[rules.built_field(pile, pile_suit)] = built
-                piles.append((fields[key], _foundation(pile, pile_suit, built)))
-        columns = [(fields[name], _read_column(fields[name])) for name in PILE_NAMES[:COLUMNS]]
-        check_cards(piles + columns, decks=2)
-        cards = [card for _, column in columns for card in column]
+        state[rules.BUILT : rules.BUILT + 8] = [len(pile.cards) for pile in piles[:8]]
+        cards = [card for pile in piles[8:] for card in pile.cards]
         state[: len(cards)] = cards
-        ends = list(accumulate(len(column) for _, column in columns))
+        ends = list(accumulate(len(pile.cards) for pile in piles[8:]))
         state[rules.BOUNDS + 1 : rules.BOUNDS + 1 + COLUMNS] = ends
         return state
 
-    def write(self, state: Array) -> dict[str, str]:
-        piles = self.piles(state)
-        fields = {
-            key: card_list(p.cards[-1] for p in piles if p.name == PILE_NAMES[pile] and p.cards)
-            for pile, key in _FOUNDATION_KEYS.items()
-        }
-        return fields | {p.name: card_list(p.cards) for p in piles if p.kind == "column"}
-
     def piles(self, state: Array) -> list[Pile]:
         values = state.tolist()
-        piles = []
-        for pile in _FOUNDATION_KEYS:
-            for pile_suit in range(4):
-                cards = _foundation(pile, pile_suit, values[rules.built_field(pile, pile_suit)])
-                piles.append(Pile("foundation", PILE_NAMES[pile], cards, suit=pile_suit))
+        contents = [
+            _foundation(pile, pile_suit, values[rules.built_field(pile, pile_suit)])
+            for pile in FOUNDATIONS
+            for pile_suit in range(4)
+        ]
         for column in range(COLUMNS):
-            cards = values[values[rules.BOUNDS + column] : values[rules.BOUNDS + column + 1]]
-            piles.append(Pile("column", PILE_NAMES[column], cards))
-        return piles
+            start, end = values[rules.BOUNDS + column : rules.BOUNDS + column + 2]
+            contents.append(values[start:end])
+        return [pile.holding(cards) for pile, cards in zip(TABLE.piles, contents, strict=True)]
 
     def why_illegal(self, state: Array, move: int) -> str:
         if move == DRAW:
@@ -80,7 +79,7 @@ class NationaleVariant(Variant):
         card, source, target = unpack(move)
         name = card_name(card)
         for pile in source, target:
-            if COLUMNS <= pile < ACE_PILE:
+            if pile >= COLUMNS and pile not in FOUNDATIONS:
                 return f"Nationale has no pile {PILE_NAMES[pile]}; its foundations are a and k"
         if source == target or min(source, target) >= ACE_PILE:
             return f"a card cannot move from {PILE_NAMES[source]} to {PILE_NAMES[target]}"
@@ -94,9 +93,3 @@ class NationaleVariant(Variant):
             return f"{name} is not a neighbour in suit of {card_name(destination[-1])}"
         needed = _foundation(target, suit(card), 13)[len(destination) :]
         return f"that foundation needs {card_name(needed[0])}" if needed else "that pile is full"
-
-
-def _read_column(field: Field) -> list[int]:
-    if "|" in field.value:
-        raise field.error("Nationale has no face-down cards, so its columns have no |")
-    return field.cards()

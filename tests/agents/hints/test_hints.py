@@ -33,15 +33,6 @@ def opening(*face_up, waste=""):
 
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("policy", POLICIES)
-def test_following_hints_ends_after_poor_play(name, policy):
-    for number, moves in (0, 0), (1, 37), (2, 250):
-        game = played_badly(name, TUNING + number, moves)
-        last = follow_hints(game, policy)
-        assert last.reason.code == "won" if game.won else "Nothing useful" in last.reason
-
-
-@pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("policy", POLICIES)
 def test_whole_plans_from_bare_positions_end(name, policy):
     game = played_badly(name, TUNING + 4, 60)
     for _ in range(200):

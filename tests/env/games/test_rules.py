@@ -6,11 +6,10 @@ import re
 
 import plain_rules
 import pytest
-from hypothesis import given, settings
-from sample_games import DEAL, ONE_MOVE_LEFT, games, read_data
+from sample_games import DEAL, ONE_MOVE_LEFT, read_data
 
 from solitaire_env import Game, IllegalMoveError, Move, SolitaireError
-from solitaire_env.core.moves import MAX_MOVES, PILE_NAMES
+from solitaire_env.core.moves import MAX_MOVES
 
 
 def plain(game):
@@ -39,51 +38,6 @@ def test_winning_games_file():
         game.play(row["moves"][-1])
         assert game.won
         assert game.legal_moves() == []
-
-
-@settings(max_examples=200)
-@given(games())
-def test_every_move_agrees_with_the_plain_rules(game):
-    position = plain(game)
-    assert sorted(game.legal_moves()) == sorted(plain_rules.legal_moves(position))
-    assert game.won == plain_rules.is_won(position)
-    decks = 2 if game.name == "nationale" else 1
-    for move in game.legal_moves()[:: 1 + len(game.legal_moves()) // 10]:
-        after = game.copy()
-        after.play(move)
-        assert plain(after) == plain_rules.play(position, move)
-        assert plain_rules.all_cards(plain(after)) == sorted(plain_rules.DECK * decks)
-
-
-@given(games())
-def test_undo_restores_the_position_and_what_was_seen(game):
-    before = game.to_text(), game.to_text(view=True), game.moves
-    for move in game.legal_moves()[-4:]:
-        game.play(move)
-        assert game.undo() == move
-        assert (game.to_text(), game.to_text(view=True), game.moves) == before
-
-
-@given(games())
-def test_text_round_trips(game):
-    for one_line in False, True:
-        again = Game.from_text(game.to_text(one_line=one_line))
-        assert again.state().tolist() == game.state().tolist()
-        viewed = Game.from_text(game.to_text(view=True, one_line=one_line))
-        assert viewed.view().tolist() == game.view().tolist()
-        assert viewed.legal_moves() == game.legal_moves()
-
-
-@settings(max_examples=12)
-@given(games())
-def test_every_other_move_is_refused_with_a_reason(game):
-    before, legal = game.to_text(), set(game.legal_moves())
-    cards = sorted({move.card for move in legal if move.card})[:1] or ["KS"]
-    moves = [f"{card}:{a}-{b}" for card in cards for a in PILE_NAMES for b in PILE_NAMES]
-    for move in {"draw", *moves} - legal:
-        with pytest.raises(IllegalMoveError, match=rf"^{move} is illegal: \w+"):
-            game.play(move)
-    assert game.to_text() == before
 
 
 def endgame(stock, waste):

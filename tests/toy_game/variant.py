@@ -1,0 +1,70 @@
+"""Pocket as Python sees it: its table, and its state as piles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solitaire_env.core.cards import card_of
+from solitaire_env.games.table import Counter, Table, cells, columns, deck, foundations, stock
+from solitaire_env.games.variant import Variant
+from toy_game import rules
+from toy_game.rules import BUILT, FACE_DOWN, HEARTS, HEIGHT, SPADES, STACKS, Pocket, place
+
+# The stacks come first and the foundations last, each in the state's order.
+TABLE = Table(
+    rules=(
+        "Build two Hearts and two Spades foundations from Ace to 4. Each card there earns 2.",
+        "One card moves at a time: onto a card one rank higher, or into an empty column.",
+        "Putting a card in the cell uses up a park.",
+        "Drawing deals a card onto each column.",
+    ),
+    piles=(
+        *columns(rules.COLUMNS),
+        *cells(1, count=1),
+        stock(0),
+        *foundations(2, "f", (HEARTS, SPADES)),
+        *foundations(4, "a", (HEARTS, SPADES)),
+    ),
+    deck=deck(copies=2, suits="HS", ranks=rules.RANKS),
+    draw="to_columns",
+    counters=(Counter("parks", "Parks left", range(rules.MAX_PARKS + 1)),),
+    scores=range(-rules.CARDS, rules.CARDS + 1),
+    max_face_down=rules.MAX_FACE_DOWN,
+    max_legal_moves=rules.DRAW_ACTION + 1,
+)
+
+
+@dataclass(frozen=True)
+class PocketVariant(Variant):
+    parks: int
+
+    table = TABLE
+    state_size = rules.STATE_SIZE
+    hides_cards = True
+
+    def rules(self, *, direct=True, thoughtful=False):
+        return Pocket(self.parks, int(direct), int(thoughtful))
+
+    def move_actions(self, _):
+        return rules.DRAW_ACTION + 1
+
+    def counters(self, state):
+        return {"parks": int(state[rules.PARKS])}
+
+    def piles(self, state):
+        values, piles = state.tolist(), []
+        for stack, pile in enumerate(TABLE.piles[:STACKS]):
+            cards = values[place(stack, 0) : place(stack, values[HEIGHT + stack])]
+            piles.append(pile.holding(cards, values[FACE_DOWN + stack]))
+        for pile, built in zip(TABLE.piles[STACKS:], values[BUILT:HEIGHT], strict=True):
+            piles.append(pile.holding([card_of(rank, pile.suit) for rank in range(built)]))
+        return piles
+
+    def state_of(self, piles, fields):
+        state = np.zeros(self.state_size, np.int8)
+        state[rules.PARKS] = self.parks
+        for stack, pile in enumerate(piles[:STACKS]):
+            state[place(stack, 0) : place(stack, len(pile.cards))] = pile.cards
+            state[HEIGHT + stack], state[FACE_DOWN + stack] = len(pile.cards), pile.face_down
+        state[BUILT:HEIGHT] = [len(pile.cards) for pile in piles[STACKS:]]
+        return state
