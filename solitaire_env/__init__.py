@@ -8,6 +8,7 @@ from solitaire_env.catalogue import Catalogue
 from solitaire_env.core.moves import Move
 from solitaire_env.envs.registration import register_environment
 from solitaire_env.envs.single import SolitaireEnv
+from solitaire_env.envs.text_interface import TextInterface
 from solitaire_env.envs.vector import SolitaireVectorEnv
 from solitaire_env.envs.wrappers import DictObservation, VectorDictObservation
 from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError
@@ -27,6 +28,7 @@ __all__ = [
     "SolitaireEnv",
     "SolitaireError",
     "SolitaireVectorEnv",
+    "TextInterface",
     "VectorDictObservation",
 ]
 

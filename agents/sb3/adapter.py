@@ -29,6 +29,8 @@ class Sb3Policy(Policy):
         super().__init__(simulator)
         self._predictor, self._inputs = predictor, inputs
         self._takes_masks = "action_masks" in inspect.signature(predictor.predict).parameters
+        if not self._takes_masks:  # `evaluate` reads this. Our environments put it on the space.
+            self.on_illegal = getattr(predictor.action_space, "on_illegal", "ignore")
 
     def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
         observations, masks, _ = checked_batch(self.simulator, observations, masks, steps)

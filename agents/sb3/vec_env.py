@@ -54,7 +54,10 @@ class SolitaireVecEnv(VecEnv):
         ended = results.terminated | results.truncated
         self._returns += results.rewards
         self._lengths += 1
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        infos: list[dict[str, Any]] = [
+            {"cards_built": built, "cards_turned": turned}
+            for built, turned in zip(*results.counts.tolist(), strict=True)
+        ]
         for row in np.flatnonzero(results.illegal).tolist():
             infos[row]["illegal"] = True
         for row in np.flatnonzero(ended).tolist():

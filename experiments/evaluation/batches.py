@@ -39,6 +39,7 @@ class BatchPlayer:
     step_limit: int
     record_as: str | None
     """The agent's name in the records, or None to keep none."""
+    on_illegal: str | None = None
 
     @property
     def batch_size(self) -> int:
@@ -50,7 +51,14 @@ class BatchPlayer:
     def __call__(self, deals: list[Deal]) -> Tally:
         player, tally, games = self.player, Tally(), []
         starts = [deal.start() for deal in deals]
-        playing = play_games(player.agent, player.simulator, starts, self.step_limit)
+        playing = play_games(
+            player.agent,
+            player.simulator,
+            starts,
+            self.step_limit,
+            on_illegal=self.on_illegal,
+            seed=player.seed,
+        )
         with _repeatable(player.seed, deals[0].place), redirect_stdout(sys.stderr):
             began = cpu_seconds()
             try:

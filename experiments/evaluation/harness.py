@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from solitaire_experiments.deals.selection import Deals, Wanted
 from solitaire_experiments.evaluation.batches import BatchPlayer, Tally
 from solitaire_experiments.evaluation.inputs import input_files
 from solitaire_experiments.evaluation.output.journal import Journal
+from solitaire_experiments.evaluation.play import on_illegal_for
 from solitaire_experiments.evaluation.players import AgentLike, Player, name_of
 from solitaire_experiments.evaluation.results import Protocol, Result, Share
 from solitaire_experiments.runtime.paths import check_paths
@@ -41,6 +43,7 @@ def compare(
     moves: str = "direct",
     thoughtful: bool = False,
     step_limit: int = STEP_LIMIT,
+    on_illegal: str | None = None,
     catalogue: str | Path | None = None,
     workers: int | None = 1,
     ray: str | None = None,
@@ -56,6 +59,7 @@ def compare(
     An agent may come as `(name, agent)`; those with one name are seeds of one method. `deals` is
     a count of test deals, a list of deal numbers or a deal file. `progress` is shown the results
     as they grow. If an agent fails, the `AgentError` holds the games so far in `results`.
+    `on_illegal` is the environment's option. By default each agent plays as it was trained.
     """
     if not 0 <= seed < 2**63:
         raise SolitaireError(f"the seed is from 0 to {2**63 - 1}, not {seed}")
@@ -74,14 +78,18 @@ def compare(
     protocol = _protocol(simulator, chosen, step_limit, seed)
     grades = _catalogue(chosen, catalogue)
     players = [Player(agent, simulator, seed) for _, agent in named]
+    protocols = [
+        replace(protocol, on_illegal=on_illegal_for(player.agent, on_illegal)) for player in players
+    ]
     fresh = [
-        Result(name_of(agent), method, protocol, player.sha256, command, versions())
-        for (method, agent), player in zip(named, players, strict=True)
+        Result(name_of(agent), method, own, player.sha256, command, versions())
+        for (method, agent), player, own in zip(named, players, protocols, strict=True)
     ]
 
     with Journal(fresh, out, records, resume, overwrite) as journal:
         for player, result in zip(players, journal.results, strict=True):
-            job = BatchPlayer(player, step_limit, None if records is None else result.method)
+            record_as = None if records is None else result.method
+            job = BatchPlayer(player, step_limit, record_as, result.protocol.on_illegal)
             batches = chosen.batches(job.batch_size, skip=result.games)
             with closing(spread(job, batches, workers=workers, ray=ray)) as tallies:
                 for tally in tallies:

@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 
 from solitaire_agents.agent import Agent, Planner, Policy
-from solitaire_agents.players.policies import FunctionPolicy
+from solitaire_agents.players.policies import FunctionPolicy, RandomPolicy
 from solitaire_agents.stateful import StatefulPolicy
 from solitaire_env import Game, IllegalMoveError, Move, Simulator, SolitaireError
 from solitaire_env.compiler import Array
 from solitaire_env.core import stepping
 from solitaire_env.core.moves import MAX_MOVES
-from solitaire_env.envs.options import STEP_LIMIT
+from solitaire_env.core.rng import new_generator
+from solitaire_env.envs.options import STEP_LIMIT, OnIllegal, Options
+from solitaire_env.envs.single import single_stepper
 from solitaire_env.errors import quoted
 from solitaire_env.simulator import unchecked_moves
 from solitaire_experiments.evaluation.results import Result
@@ -48,21 +50,36 @@ class Played:
 
 
 def play_games(
-    agent: Agent, simulator: Simulator, games: Iterable[Game], step_limit: int = STEP_LIMIT
+    agent: Agent,
+    simulator: Simulator,
+    games: Iterable[Game],
+    step_limit: int = STEP_LIMIT,
+    *,
+    on_illegal: str | None = None,
+    seed: int = 0,
 ) -> Iterator[Played]:
     """Let `agent` play a copy of each game from where it stands, and yield them in order.
 
     `simulator` says what the agent sees. `step_limit` counts a `Policy`'s actions, and any other
     agent's plans. An `AgentError` concerns the game after the last one yielded.
+    `on_illegal` replaces the agent's own, and `seed` seeds the random moves that it may call for.
     """
     starts = (_start(simulator, game) for game in games)
     if not isinstance(agent, Policy):
         yield from (_play_plans(agent, simulator, game, step_limit) for game in starts)
         return
+    on_illegal = on_illegal_for(agent, on_illegal)
     # A plain function gains nothing from a batch, and may remember the game that it is in.
     size = 1 if isinstance(agent, FunctionPolicy) else BATCH_SIZE
     while batch := list(islice(starts, size)):
-        yield from _play_batch(agent, simulator, batch, step_limit)
+        yield from _play_batch(agent, simulator, batch, step_limit, on_illegal, seed)
+
+
+def on_illegal_for(agent: Agent, asked: str | None) -> OnIllegal:
+    """What the agent's illegal actions will do: as `asked`, or else as when it was trained."""
+    own = getattr(agent, "on_illegal", "ignore")
+    chosen = Options.checked({"on_illegal": own if asked is None else asked}).on_illegal
+    return chosen if isinstance(agent, Policy) else "ignore"  # Other agents take no actions.
 
 
 def _start(simulator: Simulator, game: Game) -> Game:
@@ -133,9 +150,14 @@ def _play_while_legal(game: Game, plan: Sequence[str]) -> bool:
 
 
 def _play_batch(
-    policy: Policy, simulator: Simulator, games: list[Game], step_limit: int
+    policy: Policy,
+    simulator: Simulator,
+    games: list[Game],
+    step_limit: int,
+    on_illegal: str,
+    seed: int,
 ) -> Iterator[Played]:
-    rules = simulator.rules
+    step_one, unused_generator = single_stepper(simulator, Options()), new_generator(0)
     played = [Played(game) for game in games]
     moves: list[list[Move]] = [[] for _ in games]
     states = np.array([game.state() for game in games])
@@ -157,11 +179,17 @@ def _play_batch(
         for row, (action, memory) in zip(live, choices, strict=False):
             state, mask, memories[row] = states[row], masks[row], memory
             played[row].actions.append(action)
+            if not mask[action]:
+                played[row].illegal += 1
+                if on_illegal == "terminate":
+                    continue
+                if on_illegal == "random":
+                    # Seeded by what the player sees, so that no game depends on its batch.
+                    seen = observations[[row]], masks[[row]], np.array([step])
+                    action = int(RandomPolicy(simulator, seed).choose(*seen)[0])
             if mask[action]:
                 moves[row] += unchecked_moves(simulator, state, action)
-            else:
-                played[row].illegal += 1
-            _, outcome = stepping.step_one(rules, 0.0, state, action, observations[row], mask)
+            _, outcome, *_ = step_one(unused_generator, state, action, observations[row], mask)
             if not outcome & stepping.ENDED:
                 going_on.append(row)
         live = going_on

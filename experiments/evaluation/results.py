@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from solitaire_env.catalogue import DIFFICULTIES
+from solitaire_env.envs.options import OnIllegal
 from solitaire_env.text.settings import within
 from solitaire_experiments.intervals import wilson
 
@@ -28,13 +29,19 @@ class Protocol:
     deal_file: str | None
     deals_sha256: str | None
     """Identifies the deals wherever `first` does not."""
+    on_illegal: OnIllegal = "ignore"
+    """What an illegal action did, as in the environment."""
 
     @property
     def label(self) -> str:
         """What sets this apart from the usual game, in a few words, or else nothing."""
-        return ", ".join(
-            ["thoughtful"] * self.thoughtful + ["table moves"] * (self.moves == "table")
-        )
+        departures = {
+            "thoughtful": self.thoughtful,
+            "table moves": self.moves == "table",
+            "illegal action loses": self.on_illegal == "terminate",
+            "random move if illegal": self.on_illegal == "random",
+        }
+        return ", ".join(words for words, applies in departures.items() if applies)
 
 
 @dataclass(frozen=True)

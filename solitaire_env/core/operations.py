@@ -51,6 +51,15 @@ def is_won(rules: Rules, state: Array) -> bool:
     raise NotImplementedError
 
 
+@overridable
+def count_progress(rules: Rules, state: Array) -> tuple[int, int]:
+    """The cards built and the cards turned up so far, for which the environments' rewards pay.
+
+    A card built is one point of `progress`, and a card turned up is three.
+    """
+    return progress(rules, state), 0
+
+
 @operation
 def progress(rules: Rules, state: Array) -> int:
     """Points for how far the game has come. The shaped reward pays for changes in them."""

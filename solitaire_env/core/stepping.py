@@ -1,5 +1,7 @@
 """The kernels behind the environments and the simulator: start, step and observe one game."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from solitaire_env.compiler import Array, any_set, fill, inline, jit, kernel, local_array
@@ -7,11 +9,7 @@ from solitaire_env.compiler.simd import copy_bytes
 from solitaire_env.core import operations
 from solitaire_env.core.deals import DEAL_LIMIT, FIRST_TRAINING_DEAL
 from solitaire_env.core.operations import Rules
-from solitaire_env.core.rng import random_bits
-
-WIN_REWARD = 1.0
-REWARD_PER_POINT = 1 / 128
-"""A power of two, so that the rewards around a cycle of moves sum to exactly zero."""
+from solitaire_env.core.rng import random_below, random_bits
 
 MAX_ACTION_MOVES = 32
 
@@ -19,6 +17,24 @@ MAX_ACTION_MOVES = 32
 ENDED, WON, ILLEGAL = 1, 2, 4
 
 NO_DEAL = -1
+
+# What an illegal action does.
+IGNORE, TERMINATE, PLAY_RANDOM = range(3)
+
+
+class StepOptions(NamedTuple):
+    """What a step pays for each thing that can happen in it, and what an illegal action does."""
+
+    win_reward: float
+    built_reward: float
+    turned_reward: float
+    step_reward: float
+    illegal_reward: float
+    on_illegal: int
+
+
+Step = tuple[float, int, int, int, int]
+"""The reward, the outcome bits, the action played or -1, the cards built and the cards turned."""
 
 
 @inline
@@ -48,26 +64,60 @@ def _conclude(rules: Rules, state: Array, mask: Array, goes_on: bool) -> int:
 
 @inline
 def advance(
-    rules: Rules, shaping: float, state: Array, action: int, observation: Array, mask: Array
-) -> tuple[float, int]:
-    """Take an action in range, given the state's `mask`. Return the reward and outcome bits."""
-    is_legal = mask[action] != 0
-    plays = is_legal and action != len(mask) - 1
-    before = operations.progress(rules, state)
+    rules: Rules,
+    options: StepOptions,
+    generator: Array,
+    state: Array,
+    action: int,
+    observation: Array,
+    mask: Array,
+) -> Step:
+    """Take an action in range, given the state's `mask`."""
+    outcome = 0
+    if not mask[action]:
+        outcome = (ILLEGAL | ENDED) if options.on_illegal == TERMINATE else ILLEGAL
+        action = _random_legal_action(mask, generator) if options.on_illegal == PLAY_RANDOM else -1
+    plays = 0 <= action < len(mask) - 1  # The last action concedes.
+    built_before, turned_before = operations.count_progress(rules, state)
     if plays:
         operations.act(rules, state, action)
-    outcome = observe(rules, state, observation, mask)
-    reward = shaping * (operations.progress(rules, state) - before)
+    outcome |= observe(rules, state, observation, mask)
+    built_after, turned_after = operations.count_progress(rules, state)
+    built, turned = built_after - built_before, turned_after - turned_before
+
+    reward = options.step_reward + options.turned_reward * turned
     if plays and outcome & WON:
-        reward += WIN_REWARD
-    return reward, outcome if is_legal else outcome | ILLEGAL
+        reward += options.win_reward
+    if outcome & ILLEGAL:
+        reward += options.illegal_reward
+    # In the v0 ids a sparse reward for a card taken back is -0.0, which adding 0.0 would change.
+    reward = reward + options.built_reward * built if reward else options.built_reward * built
+    return reward, outcome, action, built, turned
+
+
+@kernel
+def _random_legal_action(mask: Array, generator: Array) -> int:
+    count = 0
+    for is_legal in mask:
+        count += is_legal
+    action, to_skip = -1, random_below(generator, count)
+    while to_skip >= 0:
+        action += 1
+        to_skip -= mask[action]
+    return action
 
 
 @jit
 def step_one(
-    rules: Rules, shaping: float, state: Array, action: int, observation: Array, mask: Array
-) -> tuple[float, int]:
-    return advance(rules, shaping, state, action, observation, mask)
+    rules: Rules,
+    options: StepOptions,
+    generator: Array,
+    state: Array,
+    action: int,
+    observation: Array,
+    mask: Array,
+) -> Step:
+    return advance(rules, options, generator, state, action, observation, mask)
 
 
 @kernel

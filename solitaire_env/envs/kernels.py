@@ -12,6 +12,7 @@ from solitaire_env.core.stepping import (
     ILLEGAL,
     NO_DEAL,
     WON,
+    StepOptions,
     advance,
     choose_deal,
     observe,
@@ -43,7 +44,7 @@ class Batch(NamedTuple):
 
 
 class Settings(NamedTuple):
-    shaping: float
+    step: StepOptions
     step_limit: int
     autoreset: int
     once: bool
@@ -59,6 +60,8 @@ class Results(NamedTuple):
     truncated: Array
     won: Array
     illegal: Array
+    counts: Array
+    """Two rows: the cards built in this step, and the cards turned up."""
     ended_deals: Array
     final_observations: Array
     """Has rows only with `SAME_STEP`, and they are written only for games that ended."""
@@ -145,11 +148,13 @@ def _step_rows(
         _prefetch_row(batch.masks, row + _ROWS_AHEAD)
         _prefetch_row(results.observations, row + _ROWS_AHEAD)
         seen, mask = results.observations[row], batch.masks[row]
-        reward, outcome, out_of_steps = 0.0, 0, False
+        reward, outcome, built, turned, out_of_steps = 0.0, 0, 0, 0, False
         restarts = batch.waiting[row]
         if not restarts:
             state = batch.states[row]
-            reward, outcome = advance(rules, settings.shaping, state, actions[row], seen, mask)
+            reward, outcome, _, built, turned = advance(
+                rules, settings.step, batch.generators[row], state, actions[row], seen, mask
+            )
             batch.steps[row] += 1
             out_of_steps = batch.steps[row] >= settings.step_limit
         is_over = bool(outcome & ENDED) or out_of_steps
@@ -157,6 +162,7 @@ def _step_rows(
         results.rewards[row] = reward
         results.terminated[row], results.truncated[row] = outcome & ENDED, out_of_steps
         results.won[row], results.illegal[row] = outcome & WON, outcome & ILLEGAL
+        results.counts[0, row], results.counts[1, row] = built, turned
         results.ended_deals[row] = batch.deals[row] if is_over else 0
         if is_over and settings.autoreset == SAME_STEP:
             copy_bytes(results.final_observations[row], 0, seen, 0, len(seen))

@@ -3,28 +3,43 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from operator import length_hint
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
 from solitaire_env.compiler import Array
 from solitaire_env.core.deals import check_deal_number
-from solitaire_env.core.stepping import REWARD_PER_POINT
+from solitaire_env.core.stepping import IGNORE, PLAY_RANDOM, TERMINATE, StepOptions
 from solitaire_env.errors import SolitaireError, quoted
-from solitaire_env.text.settings import checked
+from solitaire_env.text.settings import checked, within
 
 STEP_LIMIT = 1000
 MAX_POOL = 100_000_000
 RenderMode = Literal["ansi", "human", "rgb_array"]
 RENDER_MODES = list(get_args(RenderMode))
-_SHAPING = {"progress": REWARD_PER_POINT, "sparse": 0.0}
+
+OnIllegal = Literal["ignore", "terminate", "random"]
+ON_ILLEGAL = {"ignore": IGNORE, "terminate": TERMINATE, "random": PLAY_RANDOM}
+
+_Reward = Annotated[float, within(-1000, 1000)]
+_REWARD_PER_POINT = 1 / 128
+"""A power of two, so that the rewards around a cycle of moves sum to exactly zero."""
 
 
 @dataclass(frozen=True)
 class Options:
+    """A pickle from before a field existed gets that field's default, from the class."""
+
     moves: str = "direct"
     thoughtful: bool = False
     reward: Literal["progress", "sparse"] = "progress"
+    win_reward: _Reward = 1.0
+    built_reward: _Reward | None = None
+    """For each card. This and `turned_reward` follow from `reward` unless they are given."""
+    turned_reward: _Reward | None = None
+    step_reward: _Reward = 0.0
+    illegal_reward: _Reward = 0.0
+    on_illegal: OnIllegal = "ignore"
     strict: bool = False
     winnable: bool = False
     difficulty: str | None = None
@@ -36,13 +51,23 @@ class Options:
     @classmethod
     def checked(cls, given: dict[str, Any]) -> "Options":
         options = checked(cls, given, "option")
+        if options.strict and options.on_illegal != "ignore":
+            raise SolitaireError("give strict or on_illegal, not both: strict raises an error")
         if options.deals is None:
             return options
         return replace(options, deals=_checked_deals(options.deals))
 
-    @property
-    def shaping(self) -> float:
-        return _SHAPING[self.reward]
+    def step_options(self) -> StepOptions:
+        """The part of the options that the kernels take."""
+        per_point = _REWARD_PER_POINT if self.reward == "progress" else 0.0
+        return StepOptions(
+            win_reward=self.win_reward,
+            built_reward=per_point if self.built_reward is None else self.built_reward,
+            turned_reward=3 * per_point if self.turned_reward is None else self.turned_reward,
+            step_reward=self.step_reward,
+            illegal_reward=self.illegal_reward,
+            on_illegal=ON_ILLEGAL[self.on_illegal],
+        )
 
 
 def _checked_deals(deals: object) -> Array:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import gymnasium
@@ -14,13 +14,21 @@ from solitaire_env.core import stepping
 from solitaire_env.core.deals import check_deal_number
 from solitaire_env.core.moves import Move
 from solitaire_env.core.rng import new_generator
-from solitaire_env.core.stepping import ENDED, ILLEGAL, NO_DEAL, WON, step_one
+from solitaire_env.core.stepping import ENDED, ILLEGAL, NO_DEAL, WON, Step, step_one
 from solitaire_env.envs.deal_pool import DealPool
 from solitaire_env.envs.options import RENDER_MODES, Options, checked_generator
 from solitaire_env.envs.spaces import spaces_of
 from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError, quoted, unknown
 from solitaire_env.game import Game
 from solitaire_env.simulator import Simulator
+
+
+def single_stepper(simulator: Simulator, options: Options) -> Callable[..., Step]:
+    """`step_one` with its first two arguments given. The types of the rest go unchecked."""
+    fixed = simulator.rules, options.step_options()
+    state, observation, mask = np.empty(0, np.int8), np.empty(0, np.uint8), np.empty(0, np.int8)
+    kernel = unchecked(step_one, *fixed, new_generator(0), state, 0, observation, mask)
+    return partial(kernel, *fixed)
 
 
 class SolitaireEnv(gymnasium.Env[Array, Any]):
@@ -34,9 +42,9 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
     def __init__(self, game: str, **options: Any) -> None:
         chosen = self._options = Options.checked(options)
         self.simulator = Simulator(game, chosen.moves, chosen.thoughtful)
-        self.observation_space, self.action_space = spaces_of(self.simulator)
+        self.observation_space, self.action_space = spaces_of(self.simulator, chosen.on_illegal)
         self.render_mode = chosen.render_mode
-        self._strict, self._shaping = chosen.strict, chosen.shaping
+        self._strict = chosen.strict
         self._pool = DealPool(game, chosen)
         self._generator: Array | None = None
         self._state = np.zeros(self.simulator.variant.state_size, np.int8)
@@ -56,7 +64,7 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
         if seed is not None:
             self._generator = new_generator(seed)
         elif self._generator is None:
-            self._generator = new_generator(int(self.np_random.integers(2**63)))
+            self._generator = self._new_generator()
         if state is not None:
             self._state = state
         elif deal == NO_DEAL:
@@ -79,6 +87,9 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
     def np_random(self, value: np.random.Generator) -> None:
         self._np_random, self._np_random_seed = checked_generator(value), -1
         self._generator = None
+
+    def _new_generator(self) -> Array:
+        return new_generator(int(self.np_random.integers(2**63)))
 
     def _requested_game(self, options: dict[str, Any]) -> tuple[int, Array | None]:
         if not options:
@@ -106,25 +117,31 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         if self._strict and not mask[action]:
             raise IllegalMoveError(f"action {action} is illegal here: its mask is 0")
+        if self._generator is None:  # `np_random` was set during the game.
+            self._generator = self._new_generator()
         observation = np.empty(simulator.observation_size, np.uint8)
-        reward, outcome = self._step_one(
-            simulator.rules, self._shaping, self._state, action, observation, mask
+        reward, outcome, played, built, turned = self._step_one(
+            self._generator, self._state, action, observation, mask
         )
-        illegal, ended = outcome & ILLEGAL != 0, outcome & ENDED != 0
-        if not illegal:
-            self._actions.append(action)
-        info = {"action_mask": mask.copy(), "is_success": outcome & WON != 0, "illegal": illegal}
+        if played >= 0:
+            self._actions.append(played)
+        ended = outcome & ENDED != 0
+        info = {
+            "action_mask": mask.copy(),
+            "is_success": outcome & WON != 0,
+            "illegal": outcome & ILLEGAL != 0,
+            "cards_built": built,
+            "cards_turned": turned,
+        }
         if ended and self._deal != NO_DEAL:
-            info["deal"] = self._deal  # It gives the hidden cards away, so not before the end.
+            info["deal"] = self._deal  # Withheld until the end: it reveals the hidden cards.
         if self.render_mode == "human":
             self.render()
         return observation, reward, ended, False, info
 
     @cached_property
-    def _step_one(self) -> Callable[..., tuple[float, int]]:
-        observation = np.empty(0, np.uint8)
-        rules = self.simulator.rules
-        return unchecked(step_one, rules, self._shaping, self._state, 0, observation, self._mask)
+    def _step_one(self) -> Callable[..., Step]:
+        return single_stepper(self.simulator, self._options)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_step_one"}

@@ -75,12 +75,14 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         mode = _autoreset_mode(autoreset_mode)
         self.metadata = {"autoreset_mode": mode, "render_modes": RENDER_MODES, "render_fps": 4}
         self.render_mode = self._options.render_mode
-        self.single_observation_space, self.single_action_space = spaces_of(self.simulator)
+        self.single_observation_space, self.single_action_space = spaces_of(
+            self.simulator, self._options.on_illegal
+        )
         self.observation_space = _batched_box(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
         limit = _step_limit(max_episode_steps)
-        self._settings = Settings(self._options.shaping, limit, _AUTORESET[mode], bool(once))
+        self._settings = Settings(self._options.step_options(), limit, _AUTORESET[mode], bool(once))
         self._threads, self._claims = num_threads, np.zeros(num_threads + 2, np.int64)
         self._step_batch: Callable[..., bool] | None = None
         self._started = False
@@ -151,12 +153,19 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
             "action_mask": results.masks,
             "_action_mask": np.ones(self.num_envs, np.bool_),
         }
-        outcome = {"is_success": results.won, "illegal": results.illegal}
+        outcome = {
+            "is_success": results.won,
+            "illegal": results.illegal,
+            "cards_built": results.counts[0],
+            "cards_turned": results.counts[1],
+        }
         ending = {"deal": results.ended_deals, "_deal": ended} if np.count_nonzero(ended) else {}
         if self._settings.autoreset != SAME_STEP:
             info |= _with_presence(stepped, **outcome) | ending
         else:
-            going_on = {name: flags & ~ended for name, flags in outcome.items()}
+            going_on = (
+                {name: values * ~ended for name, values in outcome.items()} if ending else outcome
+            )
             info |= _with_presence(stepped & ~ended, **going_on)
             if ending:
                 info |= self._final_info(results, ended, outcome, ending)
@@ -171,7 +180,7 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         masks[rows] = final[:, -self.simulator.action_count :]
         for row, observation in zip(rows.tolist(), final, strict=True):
             observations[row] = observation
-        last = {name: flags & ended for name, flags in outcome.items()}
+        last = {name: values * ended for name, values in outcome.items()}
         final_info = _with_presence(ended, action_mask=masks, **last) | ending
         return _with_presence(ended, final_obs=observations, final_info=final_info)
 
@@ -194,6 +203,7 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
             truncated=np.empty(self.num_envs, np.bool_),
             won=np.empty(self.num_envs, np.bool_),
             illegal=np.empty(self.num_envs, np.bool_),
+            counts=np.empty((2, self.num_envs), np.int8),
             ended_deals=np.empty(self.num_envs, np.int64),
             final_observations=self._new_observations(self.num_envs if keeps_final else 0),
         )
@@ -221,6 +231,11 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_step_batch": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # A pickle of the first release holds one number in place of the step's options.
+        self._settings = self._settings._replace(step=self._options.step_options())
 
     def _new_observations(self, count: int) -> Array:
         return np.empty((count, self.simulator.observation_size), np.uint8)

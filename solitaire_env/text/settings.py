@@ -59,7 +59,7 @@ def _converted(kind: str, key: str, value: Any, wanted: Any) -> Any:
     if isinstance(expected, inspect.UnionType):  # With None, which stands for "not set".
         expected = expected.types[0]
     if isinstance(expected, inspect.LiteralType):
-        raise SolitaireError(unknown(key.replace("_", " "), value, map(str, expected.values)))
+        raise SolitaireError(unknown(key, value, map(str, expected.values)))
     raise SolitaireError(f"the {kind} {key} is {_described(expected)}, not {quoted(value)}")
 
 

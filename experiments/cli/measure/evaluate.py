@@ -44,6 +44,10 @@ def evaluate(
     moves: Annotated[str, Option(help="direct or table.")] = "direct",
     thoughtful: Annotated[bool, Option("--thoughtful", help="Show the face-down cards.")] = False,
     step_limit: Annotated[int, Option(help="The most actions or plans in a game.")] = 1000,
+    on_illegal: Annotated[
+        str | None,
+        Option(help="An illegal action: ignore, terminate or random.  [default: as in training]"),
+    ] = None,
     catalogue: CatalogueFile = None,
     workers: Workers = None,
     ray: Ray = None,
@@ -85,6 +89,7 @@ def evaluate(
                 moves=moves,
                 thoughtful=thoughtful,
                 step_limit=step_limit,
+                on_illegal=on_illegal,
                 catalogue=catalogue,
                 workers=workers,
                 ray=ray,

@@ -76,7 +76,8 @@ def test_the_seed_chooses_the_deal_which_info_keeps_secret(game):
     assert not (first == env.reset(seed=1)[0]).all()
     assert (first == env.reset(seed=0)[0]).all()
     assert info.keys() == {"action_mask"}
-    assert env.step(0)[4].keys() == {"action_mask", "illegal", "is_success"}
+    counts = {"cards_built", "cards_turned"}
+    assert env.step(0)[4].keys() == {"action_mask", "illegal", "is_success", *counts}
 
 
 def test_the_deal_is_named_at_the_end():

@@ -49,7 +49,12 @@ def play(envs, steps, seed=5):
 @every_autoreset
 @pytest.mark.parametrize(
     ("game", "options"),
-    [*((game, {}) for game in GAMES), ("klondike-turn1", {"moves": "table", "reward": "sparse"})],
+    [
+        *((game, {}) for game in GAMES),
+        ("klondike-turn1", {"moves": "table", "reward": "sparse"}),
+        ("klondike-turn1", {"on_illegal": "random", "illegal_reward": -1, "step_reward": -0.1}),
+        ("klondike-turn1", {"on_illegal": "terminate", "turned_reward": 1}),
+    ],
 )
 def test_native_sync_and_async_batches_play_the_same_games(game, options, mode):
     options = {"num_envs": 3, "max_episode_steps": 22, **options}
