@@ -10,6 +10,7 @@ from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.models.policy_file import MAX_POLICY_BYTES, PolicyError, read_policy
 from solitaire_agents.players.card_scorer import ScorerPolicy
 from solitaire_agents.players.policies import RandomPolicy
+from solitaire_agents.players.searching import heuristic_player, search_player, value_player
 from solitaire_env import Simulator
 from solitaire_env.errors import quoted
 from solitaire_env.extras import needing_extra
@@ -38,21 +39,24 @@ def load_agent(
         return RandomPolicy(simulator, seed)
     if name_or_path == "heuristic":
         _warn_of_blindness(name_or_path, thoughtful)
-        return toolkit.heuristic()
+        return heuristic_player(simulator.game)
     path, *statistics = policy_files(simulator.game, name_or_path)
     if _is_zip(path):
         return _load_checkpoint(path, next(iter(statistics), None), simulator, moves is None)
     if statistics:
         raise PolicyError(f"{path} is no SB3 checkpoint, so it takes no VecNormalize statistics")
-    kind, network, metadata = read_policy(path, simulator)
+    stored = read_policy(path, simulator, toolkit.features)
+    metadata = stored.metadata
     _warn_of_blindness(name_or_path, thoughtful and not metadata.get("thoughtful"))
     if name_or_path == "search":
-        return toolkit.search_player(network, seed)
-    if kind == "value":
-        return toolkit.value_player(network)
+        return search_player(
+            value_player(simulator.game, stored), stored.calibration("search"), seed
+        )
+    if stored.kind == "value":
+        return value_player(simulator.game, stored)
     if moves not in (None, metadata["moves"]):
         raise PolicyError(f"{path} was trained with {metadata['moves']} moves, not {moves} moves")
-    return ScorerPolicy(Simulator(game, metadata["moves"], thoughtful), network, seed)
+    return ScorerPolicy(Simulator(game, metadata["moves"], thoughtful), stored.network, seed)
 
 
 def _load_checkpoint(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.search.budget import Budget, Cutoff, Finding, OutOfTime, Verdict
+from solitaire_agents.search.budget import Cutoff, Finding, OutOfTime, Verdict, new_budget
 from solitaire_env import Game, Move, SolitaireError
 from solitaire_env.core.deals import FIRST_TRAINING_DEAL
 from solitaire_env.game import check_is_game
@@ -41,7 +41,7 @@ def solve(
             raise SolitaireError(f"the limit on {name} must be above zero, not {limit}")
     _compile(game.name)
     began = time.monotonic()
-    budget = Budget(positions or math.inf, began + (seconds or math.inf), memory)
+    budget = new_budget(positions or math.inf, began + (seconds or math.inf), memory)
     try:
         verdict, moves = TOOLKITS[game.name].find(game.state(), budget)
     except OutOfTime:
@@ -54,5 +54,5 @@ def _compile(name: str) -> None:
     """Solve some deal, so that compiling and loading are not charged to the first real one."""
     with Cutoff().applied():
         for number in itertools.count(FIRST_TRAINING_DEAL):
-            if TOOLKITS[name].find(Game.deal(name, number).state(), Budget(10_000)).moves:
+            if TOOLKITS[name].find(Game.deal(name, number).state(), new_budget(10_000)).moves:
                 return

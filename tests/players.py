@@ -3,6 +3,10 @@
 import random
 
 from solitaire_agents import hint
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.models.policy_file import read_policy
+from solitaire_agents.search.budget import new_budget
+from solitaire_agents.search.solving import find
 from solitaire_env import Game, Simulator
 
 TUNING = 1_000_000
@@ -45,3 +49,15 @@ def follow_hints(game, policy=None):
 def reshuffled(game, seed):
     """The same view, over other unseen cards."""
     return Game.from_state(game.name, Simulator(game.name).sample(game.view(), 1, seed)[0])
+
+
+def stored_policy(name, path):
+    return read_policy(path, Simulator(name), TOOLKITS[name].features)
+
+
+def best_first_wins(name, evaluator, states, positions):
+    budgets = [new_budget(positions) for _ in states]
+    return sum(
+        find(TOOLKITS[name].new_solver(budget, evaluator), state, budget).verdict == "winnable"
+        for state, budget in zip(states, budgets, strict=True)
+    )

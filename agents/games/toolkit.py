@@ -1,73 +1,162 @@
-"""What each game supplies to the shared solver, learners and hints."""
+"""What a game gives the shared searches and learners, and what they build from it."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
-from solitaire_agents.agent import Planner
-from solitaire_agents.learning.settings import ValueSettings
-from solitaire_agents.models.adagrad import Samples
-from solitaire_agents.models.network import Network
-from solitaire_agents.search.budget import Budget, Finding
-from solitaire_env import Move
+import numpy as np
+
+from solitaire_agents.models.calibration import UNCALIBRATED
+from solitaire_agents.models.features import Block, FeatureSet
+from solitaire_agents.models.network import MAX_FEATURES, Network
+from solitaire_agents.search.best_first import new_best_first
+from solitaire_agents.search.budget import Budget, Finding, new_budget
+from solitaire_agents.search.evaluator import Evaluator, list_features
+from solitaire_agents.search.lookahead import Lookahead, new_choices, new_tree
+from solitaire_agents.search.planning import MOST_LINES, BestFirstPlanner, LookaheadPlanner
+from solitaire_agents.search.rollouts import Rollouts
+from solitaire_agents.search.shortening import new_shortener
+from solitaire_agents.search.solving import Solver, find
+from solitaire_agents.search.space import LONGEST_LINE, MAX_STEPS, Space, opening
 from solitaire_env.catalogue import Grade
-from solitaire_env.compiler import Array, operation
+from solitaire_env.compiler import Array, copy_into, local_array, overridable
+from solitaire_env.core import operations
+from solitaire_env.core.moves import Move, decode_all
 from solitaire_env.core.operations import Rules
+from solitaire_env.core.unseen import MAX_STATE_SIZE
+from solitaire_env.games.variant import Variant
+
+_ENDS_KEPT = 48  # Many of them are one line, once the steps that can wait are left out.
+_LAST_RESORT_POSITIONS = 20_000
 
 
-class Practice(NamedTuple):
-    samples: Samples
-    decisions: int
-    wins: int
+class ToAWin(NamedTuple):
+    """How far to search in a game with nothing hidden."""
+
+    positions: int
+
+
+Limits = Lookahead | ToAWin
+
+
+class Budgets(NamedTuple):
+    """How far each player looks: by `Lookahead` where cards are hidden, and else `ToAWin`."""
+
+    heuristic: Limits
+    training: Limits
+    value: Limits
+    search: Rollouts | ToAWin
 
 
 @dataclass(frozen=True)
-class Toolkit(ABC):
-    value_rows: ClassVar[int]
-    """How many different features `state_features` can list."""
-    action_rows: ClassVar[int]
-    is_reversible: ClassVar[bool]
+class Toolkit:
+    """Enough for any game, together with its `list_features` and its weights' `evaluate`."""
+
+    variant: Variant
+    heuristic_weights: Evaluator
+    value_features: FeatureSet
+    budgets: Budgets
+    medium: range
+    """What `difficulty` measures in about the middle third of winnable tuning deals."""
+    own_action_features: FeatureSet | None = None
+    """For a game that implements `action_features`, with `ACTION_FEATURES` in a row."""
+    is_reversible: bool = True
     """Whether direct actions can undo each other, so that a policy must sample or loop."""
-    detours_traced: ClassVar[int]
+    detours_traced: int = 2
     """How many of a player's own moves a hint can afford to plan from afresh."""
 
-    @abstractmethod
-    def find(self, state: Array, budget: Budget, shorten: bool = True) -> Finding:
-        """Search exhaustively for a win or, in a view, for a way to turn an unknown card."""
+    steps_are_moves: ClassVar[bool] = True
 
-    @abstractmethod
+    def new_space(self) -> Space:
+        return self.variant.rules()
+
+    @cached_property
+    def blank(self) -> Array:
+        """A position of the space, of which only the length and the type matter."""
+        return np.zeros(self.variant.state_size, np.int8)
+
+    def new_exhaustive_search(self, space: Space, budget: Budget) -> Any:
+        return new_best_first(space, self.blank, self.heuristic_weights, budget)
+
     def difficulty(self, state: Array, searched: int) -> Grade:
-        """Grade a winnable deal, which `find` took `searched` positions to solve."""
+        """Grade a winnable deal, which took `searched` positions to solve."""
+        if searched in self.medium:
+            return Grade.MEDIUM
+        return Grade.EASY if searched < self.medium.start else Grade.HARD
+
+    def new_solver(self, budget: Budget, evaluator: Evaluator | None = None) -> Solver:
+        """The game's exhaustive search or, given an evaluator, best-first in its order."""
+        space = self.new_space()
+        if evaluator is None:
+            search = self.new_exhaustive_search(space, budget)
+        else:
+            search = new_best_first(space, self.blank, evaluator, budget)
+        shortener = new_shortener(self.blank, self.steps_are_moves)
+        return Solver(space, search, shortener, np.empty(LONGEST_LINE, np.int32))
+
+    def find(self, view: Array, budget: Budget) -> Finding:
+        """Search exhaustively for a win or, in a view, for a way to turn an unseen card."""
+        return find(self.new_solver(budget), view, budget)
 
     def opening(self, view: Array) -> tuple[Move, ...]:
         """What to play while the view lacks something that direct actions take as known."""
-        return ()
+        moves = np.empty(MAX_STEPS, np.int32)
+        return tuple(decode_all(moves[: opening(self.new_space(), view, moves)]))
 
-    @abstractmethod
-    def heuristic(self) -> Planner: ...
+    def new_planner(
+        self, evaluator: Evaluator, limits: Limits, calibration: Array = UNCALIBRATED
+    ) -> LookaheadPlanner | BestFirstPlanner:
+        if isinstance(limits, ToAWin):
+            budget = new_budget(limits.positions)
+            return BestFirstPlanner(self.new_solver(budget, evaluator), budget)
+        budget = new_budget(_LAST_RESORT_POSITIONS)
+        return LookaheadPlanner(
+            evaluator,
+            limits,
+            isinstance(evaluator, Network),
+            calibration,
+            new_tree(self.blank, limits.positions, _ENDS_KEPT),
+            new_choices(self.blank, MOST_LINES),
+            self.new_solver(budget),
+            budget,
+        )
 
-    @abstractmethod
-    def value_player(self, network: Network) -> Planner: ...
+    @property
+    def features(self) -> dict[str, FeatureSet]:
+        """For each kind of policy."""
+        value = self.value_features
+        after = FeatureSet(f"after-{value.id}", (*value.blocks, Block("gap", "Padding", {})))
+        return {"value": value, "ppo": self.own_action_features or after}
 
-    @abstractmethod
-    def search_player(self, network: Network, seed: int) -> Planner: ...
+    @property
+    def value_rows(self) -> int:
+        return self.value_features.rows
 
-    @abstractmethod
-    def practise(
-        self, network: Network, settings: ValueSettings, states: Array, games_so_far: int
-    ) -> Practice:
-        """Play training games, and return what the value network should learn from them."""
+    @property
+    def action_rows(self) -> int:
+        return self.features["ppo"].rows
 
-
-@operation
-def state_features(rules: Rules, view: Array, features: Array) -> int:
-    """List the features of a position for the policy's critic, and return their count."""
-    raise NotImplementedError
-
-
-@operation
-def action_features(rules: Rules, view: Array, actions: Array, features: Array) -> None:
-    """Write a row of `ACTION_FEATURES` features for each of the legal `actions`."""
+    def new_action_features(self, actions: int) -> Array:
+        """What `action_features` writes into."""
+        if self.own_action_features:
+            return np.zeros((actions, ACTION_FEATURES), np.int32)
+        return np.full((actions, MAX_FEATURES), self.action_rows - 1, np.int32)
 
 
 ACTION_FEATURES = 20
+
+
+@overridable
+def state_features(rules: Rules, view: Array, features: Array) -> int:
+    """`list_features` of a view, for a policy's critic."""
+    return list_features(rules, view, features)
+
+
+@overridable
+def action_features(rules: Rules, view: Array, actions: Array, features: Array) -> None:
+    """Write a row for each of the legal `actions`: by default, the features after it."""
+    after = local_array(MAX_STATE_SIZE, np.int8)[: len(view)]
+    for index in range(len(actions)):
+        copy_into(after, view)
+        operations.act(rules, after, actions[index])
+        state_features(rules, after, features[index])

@@ -10,7 +10,8 @@ from solitaire_agents.agent import Agent, Line, Planner, Policy, follow_to_progr
 from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_files
 from solitaire_agents.models.policy_file import PolicyError
-from solitaire_agents.search.budget import Budget, Cutoff, check_cutoff
+from solitaire_agents.players.searching import heuristic_player
+from solitaire_agents.search.budget import Cutoff, check_cutoff, new_budget
 from solitaire_agents.stateful import NEEDS_HISTORY, StatefulPolicy
 from solitaire_env import Game, SolitaireError
 from solitaire_env.compiler import Array
@@ -47,11 +48,11 @@ class Adviser:
             if lines:
                 return Advice(lines, "policy")
             fallback = "the policy found no move that makes progress"
-        verdict, moves = toolkit.find(view, Budget(_PROOF_POSITIONS))
+        verdict, moves = toolkit.find(view, new_budget(_PROOF_POSITIONS))
         searcher: Source = "heuristic" if seen.has_unknown_cards else "solver"
         if verdict == "unwinnable":
             return Advice([], searcher, self._fallback, proved_lost=True)
-        lines = toolkit.heuristic().lines(view)
+        lines = heuristic_player(self._game).lines(view)
         if moves and not lines:
             return Advice([Line(moves)], searcher, fallback)
         return Advice(lines, "heuristic", fallback)

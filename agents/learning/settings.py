@@ -18,9 +18,9 @@ class ValueSettings:
     averaging: Fraction = 0.02
     """How far the weights that play move towards the trained ones each round."""
     trace: Fraction = 0.3
-    """Klondike: the lambda of TD(lambda)."""
+    """Where cards are hidden: the lambda of TD(lambda)."""
     solver_games: Annotated[int, within(0, 10**12)] = 0
-    """Nationale: games learned from the solver, before self-play takes over."""
+    """Where nothing is hidden: games learned from the solver, before self-play takes over."""
 
 
 @dataclass(frozen=True)

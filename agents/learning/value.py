@@ -10,11 +10,13 @@ import safetensors.numpy
 
 from solitaire_agents.agent import Agent
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.games.toolkit import Practice
+from solitaire_agents.games.toolkit import ToAWin
+from solitaire_agents.learning import ranking, self_play
 from solitaire_agents.learning.settings import ValueSettings
 from solitaire_agents.models.adagrad import Samples, learn
 from solitaire_agents.models.network import Network, aligned_network, new_network
 from solitaire_agents.models.policy_file import policy_bytes
+from solitaire_agents.players.searching import SearchingPlayer
 from solitaire_env import Simulator, SolitaireError
 from solitaire_env.compiler import Array
 from solitaire_env.core.deals import SPLITS
@@ -56,20 +58,17 @@ class ValueLearner:
         states = self._simulator.deal(self._draw_deals(generator).tolist())
         tasks = np.split(states, range(_GAMES_A_TASK, len(states), _GAMES_A_TASK))
         with ThreadPoolExecutor(self._threads) as threads:
-            practices = list(threads.map(self._practise, tasks))
+            parts, decisions, wins = zip(*threads.map(self._play, tasks), strict=True)
 
-        samples = _joined([practice.samples for practice in practices])
+        samples = _joined(list(parts))
         order = generator.permutation(samples.positives())
         loss = learn(self._trained, self._squares, samples, order, settings.learning_rate)
         self._rounds += 1
         share = max(settings.averaging, 8 / (self._rounds + 7))  # Early weights are soon outdated.
         for averaged, trained in zip(self._averaged, self._trained, strict=True):
             averaged += np.float32(share) * (trained - averaged)
-        self.steps += sum(practice.decisions for practice in practices)
-        return {
-            "loss": loss,
-            "win_rate": sum(practice.wins for practice in practices) / len(states),
-        }
+        self.steps += sum(decisions)
+        return {"loss": loss, "win_rate": sum(wins) / len(states)}
 
     def _draw_deals(self, generator: np.random.Generator) -> Array:
         count, training = self._settings.games, SPLITS["training"]
@@ -78,20 +77,29 @@ class ValueLearner:
         self._pool.count_games(count)
         return generator.choice(self._pool.numbers, count)
 
-    def _practise(self, states: Array) -> Practice:
-        games_so_far = self._rounds * self._settings.games
-        return self._toolkit.practise(self._averaged, self._settings, states, games_so_far)
+    def _play(self, states: Array) -> tuple[Samples, int, int]:
+        toolkit, settings, limits = self._toolkit, self._settings, self._toolkit.budgets.training
+        positions = round(limits.positions * settings.effort)
+        if isinstance(limits, ToAWin):
+            from_solver = self._rounds * settings.games < settings.solver_games
+            evaluator = toolkit.heuristic_weights if from_solver else self._averaged
+            return ranking.play_games(toolkit, evaluator, positions, states)
+        limits = limits._replace(positions=positions)
+        return self_play.play_games(toolkit, self._averaged, limits, float(settings.trace), states)
 
     def set_difficulty(self, difficulty: str | None) -> None:
         options = replace(self._options, difficulty=difficulty or self._options.difficulty)
         self._pool = DealPool(self._simulator.game, options)
 
     def agent(self) -> Agent:
-        return self._toolkit.value_player(aligned_network(*self._averaged))
+        return SearchingPlayer(
+            self._simulator.game, aligned_network(*self._averaged), self._toolkit.budgets.value
+        )
 
     def policy(self, provenance: Mapping[str, Any]) -> bytes:
-        details = {**provenance, "steps": self.steps}
-        return policy_bytes("value", self._simulator, self._averaged, details)
+        toolkit = self._toolkit
+        details = {**provenance, "steps": self.steps, "search": toolkit.budgets.value._asdict()}
+        return policy_bytes("value", self._simulator, toolkit.features, self._averaged, details)
 
     def _arrays(self) -> dict[str, Array]:
         networks: dict[str, Network] = {"trained": self._trained, "averaged": self._averaged}

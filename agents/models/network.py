@@ -55,6 +55,6 @@ def forward(network: Network, features: Array, hidden: Array) -> float:
 
 
 @kernel
-def evaluate(network: Network, features: Array) -> float:
+def logit_of(network: Network, features: Array) -> float:
     """The logit of a position's value."""
     return forward(network, features, local_array(WIDTH, np.float32))

@@ -9,14 +9,18 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.models.calibration import TENTHS, UNCALIBRATED
+from solitaire_agents.models.features import FeatureSet
 from solitaire_agents.models.network import WIDTH, Network, aligned_network
 from solitaire_env import Simulator, SolitaireError
+from solitaire_env.compiler import Array
 from solitaire_env.errors import quoted
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_POLICY_BYTES = 2**30
 _METADATA_KEY = "solitaire-env"
+_LAYERS = [{"kind": "embeddings", "width": WIDTH, "activation": "relu"}]
+_SEARCH_RANGES = {"positions": (1, 10**7), "step_penalty": (0, 100), "margin": (0, 100)}
 
 
 class PolicyError(SolitaireError):
@@ -29,10 +33,19 @@ class StoredPolicy(NamedTuple):
     network: Network
     metadata: dict[str, Any]
 
+    def calibration(self, player: str) -> Array:
+        """The shifts that were measured for `value` or `search` with these weights, if any were."""
+        return np.array(self.metadata.get("calibration", {}).get(player, UNCALIBRATED), float)
+
 
 def policy_bytes(
-    kind: str, simulator: Simulator, network: Network, details: Mapping[str, Any]
+    kind: str,
+    simulator: Simulator,
+    features: Mapping[str, FeatureSet],
+    network: Network,
+    details: Mapping[str, Any],
 ) -> bytes:
+    """`features` has the game's feature set for each kind of policy."""
     metadata = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
@@ -40,6 +53,8 @@ def policy_bytes(
         "environment": simulator.variant.env_id,
         "moves": simulator.moves,
         "thoughtful": simulator.thoughtful,
+        "features": features[kind].id,
+        "layers": _LAYERS,
         **details,
     }
     tensors = {"embeddings": network.embeddings.astype(np.float16), "head": network.head}
@@ -49,7 +64,9 @@ def policy_bytes(
     return safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(metadata)})
 
 
-def read_policy(path: Path, simulator: Simulator) -> StoredPolicy:
+def read_policy(
+    path: Path, simulator: Simulator, features: Mapping[str, FeatureSet]
+) -> StoredPolicy:
     """Read a policy for the simulator's game, or raise a `PolicyError` that says what is wrong."""
     try:
         with safetensors.safe_open(path, "numpy") as stored:
@@ -62,8 +79,8 @@ def read_policy(path: Path, simulator: Simulator) -> StoredPolicy:
         raise
     except (safetensors.SafetensorError, TypeError, ValueError, AttributeError):
         raise PolicyError(f"{path} {_fault(path)}") from None
-    toolkit = TOOLKITS[simulator.game]
-    rows = toolkit.value_rows if metadata["kind"] == "value" else toolkit.action_rows
+    _check_model(path, metadata, features[metadata["kind"]])
+    rows = features[metadata["kind"]].rows
     used = np.arange(rows) if used is None else used
     in_range = used.ndim == 1 and used.dtype.kind == "i" and np.all((used >= 0) & (used < rows))
     if not in_range or embeddings.shape != (len(used), WIDTH) or head.shape != (WIDTH,):
@@ -74,6 +91,37 @@ def read_policy(path: Path, simulator: Simulator) -> StoredPolicy:
     table = np.zeros((rows, WIDTH), np.float32)
     table[used] = embeddings
     return StoredPolicy(metadata["kind"], aligned_network(table, head), metadata)
+
+
+def _check_model(path: Path, metadata: dict[str, Any], features: FeatureSet) -> None:
+    """Format 1 has none of these keys: it is one layer over a game's first feature set."""
+    for key, known in ("features", features.id), ("layers", _LAYERS):
+        if metadata.get(key, known) != known:
+            raise PolicyError(
+                f"{path} has {key} that this release lacks, {quoted(metadata[key])}; "
+                "upgrade solitaire-env"
+            )
+    search, calibration = metadata.get("search", {}), metadata.get("calibration", {})
+    if not isinstance(search, dict) or not all(
+        key in _SEARCH_RANGES and _is_between(value, *_SEARCH_RANGES[key])
+        for key, value in search.items()
+    ):
+        raise PolicyError(f"{path} is damaged: its search settings are {quoted(search, 80)}")
+    if not isinstance(calibration, dict) or not all(map(_is_calibration, calibration.values())):
+        raise PolicyError(f"{path} is damaged: a calibration is ten shifts that keep chances sane")
+
+
+def _is_between(value: object, least: float, most: float) -> bool:
+    return isinstance(value, int | float) and least <= value <= most
+
+
+def _is_calibration(shifts: object) -> bool:
+    """Each shifted chance must stay between 0% and 100%."""
+    return (
+        isinstance(shifts, list)
+        and len(shifts) == TENTHS
+        and all(_is_between(shift, -5 - 10 * n, 95 - 10 * n) for n, shift in enumerate(shifts))
+    )
 
 
 def _fault(path: Path) -> str:
@@ -94,7 +142,7 @@ def _checked_metadata(path: Path, text: str | None, simulator: Simulator) -> dic
             f"{path} has a newer policy format ({version}) than this release reads "
             f"({FORMAT_VERSION}); upgrade solitaire-env"
         )
-    if version != FORMAT_VERSION or metadata.get("kind") not in ("value", "ppo"):
+    if version not in (1, FORMAT_VERSION) or metadata.get("kind") not in ("value", "ppo"):
         raise PolicyError(f"{path} is damaged: its metadata names no known format and kind")
     check_game(path, metadata.get("game"), simulator)
     if metadata.get("environment") != simulator.variant.env_id:

@@ -10,8 +10,8 @@ import numpy as np
 
 from solitaire_agents.agent import Policy
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.games.toolkit import ACTION_FEATURES, action_features, state_features
-from solitaire_agents.models.network import MAX_FEATURES, Network, evaluate
+from solitaire_agents.games.toolkit import action_features, state_features
+from solitaire_agents.models.network import MAX_FEATURES, Network, logit_of
 from solitaire_agents.players.policies import checked_batch, random_numbers, sample
 from solitaire_env import Simulator
 from solitaire_env.checks import checked_rows, restored_views
@@ -37,7 +37,7 @@ def describe_actions(simulator: Simulator, views: Array, observations: Array) ->
     masks = observations[:, -simulator.action_count :]
     games, actions = np.divmod(np.flatnonzero(masks != 0), simulator.action_count)
     ends = np.searchsorted(games, np.arange(len(views) + 1))
-    features = np.zeros((len(actions), ACTION_FEATURES), np.int32)
+    features = TOOLKITS[simulator.game].new_action_features(len(actions))
     _describe_actions(simulator.rules, views, ends, actions, features)
     return LegalActions(games, actions, features)
 
@@ -93,4 +93,4 @@ def _describe_states(rules: Rules, views: Array, features: Array, starts: Array)
 @jit
 def _rate(network: Network, features: Array, ratings: Array) -> None:
     for action in range(len(ratings)):
-        ratings[action] = evaluate(network, features[action])
+        ratings[action] = logit_of(network, features[action])

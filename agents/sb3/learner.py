@@ -10,6 +10,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from solitaire_agents.agent import Agent
+from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.learning.settings import PpoSettings
 from solitaire_agents.models.network import Network
 from solitaire_agents.models.policy_file import policy_bytes
@@ -75,7 +76,13 @@ class PpoLearner:
 
     def policy(self, provenance: Mapping[str, Any]) -> bytes:
         details = {**provenance, "steps": self.steps}
-        return policy_bytes("ppo", self._simulator, self._network(), details)
+        return policy_bytes(
+            "ppo",
+            self._simulator,
+            TOOLKITS[self._simulator.game].features,
+            self._network(),
+            details,
+        )
 
     def checkpoint(self) -> bytes:
         content = io.BytesIO()

@@ -8,9 +8,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from solitaire_env import Move
+from solitaire_env.compiler import Array, compiled_as, driver
 
 Verdict = Literal["winnable", "unwinnable", "unknown"]
+VERDICTS: tuple[Verdict, ...] = ("winnable", "unwinnable", "unknown")
+WINNABLE, UNWINNABLE, UNKNOWN = range(len(VERDICTS))
+"""The verdicts as kernels give them."""
+
+NO_LIMIT = 2**61
 
 # A kernel cannot be interrupted, so it returns this often for Python to see the clock and Ctrl-C.
 _MOST_POSITIONS_A_CALL = 50_000
@@ -60,21 +68,41 @@ def check_cutoff() -> None:
             raise OutOfTime
 
 
-@dataclass
-class Budget:
+class Budget(NamedTuple):
     """One search's own limits. Unlike a `Cutoff`, they leave it to answer with what it has."""
 
-    positions: float = math.inf
-    deadline: float = math.inf
+    positions: int
+    deadline: float
     """On the clock of `time.monotonic`."""
-    memory: int = 2**30
-    searched: int = 0
+    memory: int
+    spent: Array
+    """One counter, of the positions searched."""
 
-    def next_call(self, most: float = math.inf) -> int:
-        """How many positions the next kernel call may search: 0 once the budget is spent."""
-        check_cutoff()
-        if time.monotonic() > self.deadline:
-            return 0
-        # Calls start short, so that an easy deal needs only small tables.
-        usual = min(max(self.searched, _FEWEST_POSITIONS_A_CALL), _MOST_POSITIONS_A_CALL)
-        return int(max(0, min(usual, most, self.positions - self.searched)))
+    @property
+    def searched(self) -> int:
+        return int(self.spent[0])
+
+
+def new_budget(
+    positions: float = NO_LIMIT, deadline: float = math.inf, memory: float = 2**30
+) -> Budget:
+    return Budget(
+        int(min(positions, NO_LIMIT)), deadline, int(min(memory, NO_LIMIT)), np.zeros(1, np.int64)
+    )
+
+
+@driver
+def next_call(budget: Budget, most: int) -> int:
+    """How many positions the next kernel call may search: 0 once the budget is spent."""
+    if _is_late(budget.deadline):
+        return 0
+    searched = int(budget.spent[0])
+    # Calls start short, so that an easy deal needs only small tables.
+    usual = min(max(searched, _FEWEST_POSITIONS_A_CALL), _MOST_POSITIONS_A_CALL)
+    return max(0, min(usual, most, budget.positions - searched))
+
+
+@compiled_as(lambda deadline: False)
+def _is_late(deadline: float) -> bool:
+    check_cutoff()
+    return time.monotonic() > deadline

@@ -1,71 +1,94 @@
 """The two containers that the searches need, over arrays that the caller owns."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from solitaire_env.compiler import Array, inline, jit
+from solitaire_env.compiler import Array, compiled_as, fill, inline, jit
 from solitaire_env.compiler.simd import prefetch
 
 _PRIORITY_STEPS = 1024
 _NODE_BITS = 32
+_NO_SLOTS = np.zeros(0, np.int64)
 
 
-def new_key_set(keys: int) -> Array:
+class FixedKeySet(NamedTuple):
+    """A `KeySet` for compiled drivers, which cannot allocate."""
+
+    slots: Array
+
+
+class KeySet:
+    """A set of position keys that grows as a search does. Kernels are given its `slots`."""
+
+    def __init__(self, most_keys: int) -> None:
+        self.most_keys, self.slots = most_keys, _NO_SLOTS
+
+    def fixed(self) -> FixedKeySet:
+        return FixedKeySet(new_slots(self.most_keys))
+
+
+def new_slots(keys: int) -> Array:
     """An open-addressed set that `keys` position keys fill at most half of. Zero marks a gap."""
     return np.zeros(1 << (2 * keys - 1).bit_length(), np.int64)
 
 
+@compiled_as(lambda key_set: fill(key_set.slots, 0))
+def clear(key_set: KeySet) -> None:
+    key_set.slots = _NO_SLOTS
+
+
+@compiled_as(lambda key_set, keys: None)
+def reserve(key_set: KeySet, keys: int) -> None:
+    """Make room for `keys` in all."""
+    if 2 * keys > len(key_set.slots):
+        before, key_set.slots = key_set.slots, new_slots(keys)
+        _add_all(key_set.slots, before)
+
+
 @inline
-def expect_key(key_set: Array, key: int) -> None:
+def expect_key(slots: Array, key: int) -> None:
     """Say that a key will be looked up soon, so that several waits for memory overlap."""
-    prefetch(key_set, key & len(key_set) - 1)
+    prefetch(slots, key & (len(slots) - 1))
 
 
 @inline
-def _slot(key_set: Array, key: int) -> int:
-    slot = key & len(key_set) - 1
-    while key_set[slot] and key_set[slot] != key:
-        slot = slot + 1 & len(key_set) - 1
+def _slot(slots: Array, key: int) -> int:
+    slot = key & (len(slots) - 1)
+    while slots[slot] and slots[slot] != key:
+        slot = (slot + 1) & (len(slots) - 1)
     return slot
 
 
 @inline
-def has_key(key_set: Array, key: int) -> bool:
-    return bool(key_set[_slot(key_set, key)] != 0)
+def has_key(slots: Array, key: int) -> bool:
+    return bool(slots[_slot(slots, key)] != 0)
 
 
 @inline
-def add_key(key_set: Array, key: int) -> bool:
+def add_key(slots: Array, key: int) -> bool:
     """Add a key, and return whether it was new."""
-    slot = _slot(key_set, key)
-    is_new = key_set[slot] == 0
-    key_set[slot] = key
+    slot = _slot(slots, key)
+    is_new = slots[slot] == 0
+    slots[slot] = key
     return bool(is_new)
 
 
-def grown(key_set: Array, keys: int) -> Array:
-    """The same set, with room for `keys` in all."""
-    if 2 * keys <= len(key_set):
-        return key_set
-    larger = new_key_set(keys)
-    _add_all(larger, key_set)
-    return larger
-
-
 @jit
-def _add_all(key_set: Array, keys: Array) -> None:
+def _add_all(slots: Array, keys: Array) -> None:
     for key in keys:
         if key:
-            add_key(key_set, key)
+            add_key(slots, key)
 
 
 @inline
 def push(heap: Array, size: int, priority: float, node: int) -> int:
     """Add to a max-heap of `size` entries and return its new size. Ties go to the newer node."""
-    entry = int(priority * _PRIORITY_STEPS) << _NODE_BITS | node
+    entry = (int(priority * _PRIORITY_STEPS) << _NODE_BITS) | node
     index = size
-    while index and heap[index - 1 >> 1] < entry:
-        heap[index] = heap[index - 1 >> 1]
-        index = index - 1 >> 1
+    while index and heap[(index - 1) // 2] < entry:
+        heap[index] = heap[(index - 1) // 2]
+        index = (index - 1) // 2
     heap[index] = entry
     return size + 1
 
@@ -78,7 +101,7 @@ def top_priority(heap: Array) -> float:
 @inline
 def pop(heap: Array, size: int) -> tuple[int, int]:
     """Remove the best node, and return it with the heap's new size."""
-    node = heap[0] & (1 << _NODE_BITS) - 1
+    node = heap[0] & ((1 << _NODE_BITS) - 1)
     size -= 1
     entry, index = heap[size], 0
     while 2 * index + 1 < size:

@@ -1,6 +1,54 @@
-"""How good a position looks."""
+"""How good a position looks, to a value network or to a game's hand-made score."""
 
-from solitaire_env.compiler import inline, multiply_add
+from typing import Any
+
+import numpy as np
+
+from solitaire_agents.models.network import MAX_FEATURES, Network, logit_of
+from solitaire_agents.search.space import Space, progress
+from solitaire_env.compiler import (
+    Array,
+    implements,
+    inline,
+    local_array,
+    multiply_add,
+    operation,
+    overridable,
+)
+
+Evaluator = Any
+"""A `Network`, or a game's named tuple of heuristic weights."""
+
+
+@operation
+def evaluate(evaluator: Evaluator, space: Space, position: Array) -> float:
+    """Higher is better, on about the scale of a logit. A game implements it for its weights."""
+    raise NotImplementedError
+
+
+@operation
+def list_features(space: Space, position: Array, features: Array) -> int:
+    """List what a value network is told, and return the count. Every game implements it."""
+    raise NotImplementedError
+
+
+@overridable
+def prior(space: Space, position: Array) -> float:
+    """A logit that the network only corrects."""
+    return 0.0
+
+
+@overridable
+def endgame_score(space: Space, position: Array) -> float:
+    """What orders the lookahead once every card is seen, where no network was trained."""
+    return float(progress(space, position))
+
+
+@implements(evaluate, Network)
+def _learned_value(network: Network, space: Space, position: Array) -> float:
+    features = local_array(MAX_FEATURES, np.int32)
+    count = list_features(space, position, features)
+    return prior(space, position) + logit_of(network, features[:count])
 
 
 @inline

@@ -11,7 +11,9 @@ from players import TUNING, dealt, played_out
 from solitaire_agents import load_agent, solve
 from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.grading import grade_deal
-from solitaire_agents.search.budget import Budget
+from solitaire_agents.search.budget import WINNABLE, new_budget
+from solitaire_agents.search.solving import find_steps
+from solitaire_agents.search.space import spell_out
 from solitaire_env import GAMES, Catalogue, Game, SolitaireError
 from solitaire_env.catalogue import DIFFICULTIES, Grade
 from solitaire_env.core.deals import SPLITS
@@ -53,10 +55,13 @@ def test_every_verdict_agrees(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_solutions_are_shortened(name):
     states = [Game.deal(name, TUNING + number).state() for number in range(10)]
-    raw, short = (
-        [len(TOOLKITS[name].find(state, Budget(50_000), shorten).moves) for state in states]
-        for shorten in (False, True)
-    )
+    raw, short = [], []
+    for state in states:
+        solver, moves = TOOLKITS[name].new_solver(new_budget(50_000)), np.empty(10**5, np.int32)
+        verdict, length = find_steps(solver.search, state, new_budget(50_000), solver.steps)
+        if verdict == WINNABLE:
+            raw.append(spell_out(solver.space, state, solver.steps[:length], moves))
+            short.append(len(TOOLKITS[name].find(state, new_budget(50_000)).moves))
     assert all(np.less_equal(short, raw))
     assert sum(short) < 0.95 * sum(raw)
 

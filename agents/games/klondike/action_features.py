@@ -11,12 +11,14 @@ from solitaire_agents.games.klondike.board import (
     Board,
     drawable_cards,
     empty_columns,
+    has,
     legal_steps,
     open_pairs,
     read_board,
     root_depth,
     safe_cards,
     talon_cards,
+    without_lowest,
 )
 from solitaire_agents.games.klondike.features import (
     BARE_ROOT,
@@ -31,6 +33,7 @@ from solitaire_agents.games.klondike.features import (
 )
 from solitaire_agents.games.klondike.pruning import wanted_cards
 from solitaire_agents.games.toolkit import ACTION_FEATURES, action_features, state_features
+from solitaire_agents.models.features import Block, FeatureSet
 from solitaire_env.compiler import (
     Array,
     count_bits,
@@ -45,12 +48,15 @@ from solitaire_env.games.klondike import rules as core
 from solitaire_env.games.klondike.actions import DIRECT_SLOTS, DRAW_ACTION, TABLE_SLOTS, reachable
 from solitaire_env.games.klondike.rules import Klondike
 
-# Every feature has a table of its own for each kind of action: where the card comes from, and
+# Every feature has rows of its own for each kind of action: where the card comes from, and
 # whether it goes up or across. Taking back and drawing use the two kinds that are left over.
 _FROM_TALON, _FROM_COVERING_ROOT, _FROM_BARE_ROOT, _FROM_LOOSE = 0, 2, 4, 6
 _DRAWING, _TAKING_BACK = 8, 9
-_TABLE = 160
-ROWS = 10 * ACTION_FEATURES * _TABLE
+_VALUES = 160
+ACTION_FEATURE_SET = FeatureSet(
+    "klondike-actions-1",
+    (Block("action", "Each action", {"kind": 10, "feature": ACTION_FEATURES, "value": _VALUES}),),
+)
 _NO_RELATIVE = PLACES * PROSPECTS
 
 
@@ -79,16 +85,16 @@ def _action_features(rules: Klondike, view: Array, actions: Array, features: Arr
             if kind < _FROM_COVERING_ROOT and rules.draw > 1:
                 _describe_talon(layout, board, sets, card, row[15:])
         for feature in range(ACTION_FEATURES):
-            row[feature] += (kind * ACTION_FEATURES + feature) * _TABLE
+            row[feature] += (kind * ACTION_FEATURES + feature) * _VALUES
 
 
 @inline
 def _source(board: Board, places: Array, card: int) -> int:
-    if board.built >> card & 1:
+    if has(board.built, card):
         return _TAKING_BACK - 1
-    if board.roots >> card & 1:
+    if has(board.roots, card):
         return _FROM_BARE_ROOT if places[card] == BARE_ROOT else _FROM_COVERING_ROOT
-    return _FROM_LOOSE if board.face_up >> card & 1 else _FROM_TALON
+    return _FROM_LOOSE if has(board.face_up, card) else _FROM_TALON
 
 
 @inline
@@ -105,9 +111,9 @@ def _pair_places(places: Array, card: int) -> int:
 def _describe_relatives(
     view: Array, board: Board, places: Array, sets: Outlook, card: int, row: Array
 ) -> None:
-    child, parent = card - 4 ^ 1, card + 4 ^ 1
-    has_open_twin = open_pairs(board) >> card & 1
-    row[0] = 2 * (2 * rank(card) + has_open_twin) + (safe_cards(board) >> card & 1)
+    child, parent = (card - 4) ^ 1, (card + 4) ^ 1
+    has_open_twin = has(open_pairs(board), card)
+    row[0] = 2 * (2 * rank(card) + has_open_twin) + has(safe_cards(board), card)
     row[1] = _situation(places, sets, card)
     row[2] = _situation(places, sets, twin(card))
     one, other = _situation(places, sets, child), _situation(places, sets, twin(child))
@@ -115,7 +121,7 @@ def _describe_relatives(
     row[5] = _situation(places, sets, card + 4)
     row[6] = _situation(places, sets, card + 8)
     row[7] = 4 * _pair_places(places, parent) + min(places[twin(card)], 4) % 4
-    row[8] = 4 * _pair_places(places, child) + 2 * has_open_twin + (sets.fitting >> twin(card) & 1)
+    row[8] = 4 * _pair_places(places, child) + 2 * has_open_twin + has(sets.fitting, twin(card))
     row[9] = 2 * _pair_places(places, card - 8) + has_open_twin
     other_colour = min(view[core.BUILT + (suit(card) ^ 1)], view[core.BUILT + (suit(card) ^ 2)])
     ahead_of_others = min(max(rank(card) - other_colour, 0), 7)
@@ -131,13 +137,13 @@ def _describe_table(
     deepest, roots = 0, (up | across) & board.roots & ~(1 << card)
     while roots:
         deepest = max(deepest, root_depth(layout, board, lowest_bit(roots)))
-        roots &= roots - 1
-    depth = root_depth(layout, board, card) if board.roots >> card & 1 else 0
-    row[0] = 2 * (8 * depth + deepest) + ((up & across) >> card & 1)
+        roots = without_lowest(roots)
+    depth = root_depth(layout, board, card) if has(board.roots, card) else 0
+    row[0] = 2 * (8 * depth + deepest) + (((up & across) >> card) & 1)
     waiting_kings = 3 * min(count_bits(board.roots & KINGS), 2)
     waiting_kings += min(count_bits(talon_cards(layout, board) & KINGS), 2)
     row[1] = 2 * (4 * waiting_kings + min(empty_columns(board), 3)) + (rank(card) == KING)
-    is_wanted = wanted_cards(layout, board, not depth and not board.talon) >> card & 1
+    is_wanted = has(wanted_cards(layout, board, not depth and not board.talon), card)
     row[2] = 2 * (3 * min(_climb_to_root(layout, board, card), 4) + min(deepest, 2)) + is_wanted
     beneath = layout[DEALT + 8 * layout[HOME + card] + depth - 2] if depth > 1 else UNKNOWN
     row[3] = count_bits(board.talon) if beneath == UNKNOWN else 25 + prospects(sets, beneath)
@@ -148,9 +154,9 @@ def _climb_to_root(layout: Array, board: Board, card: int) -> int:
     """How many ranks up its suit a root waits, with only seen cards between. 0 if none does."""
     known = talon_cards(layout, board) | board.face_up
     for above in range(card + 4, DECK, 4):
-        if board.roots >> above & 1:
+        if has(board.roots, above):
             return rank(above) - rank(card)
-        if not known >> above & 1:
+        if not has(known, above):
             break
     return 0
 
@@ -158,21 +164,24 @@ def _climb_to_root(layout: Array, board: Board, card: int) -> int:
 @kernel
 def _describe_talon(layout: Array, board: Board, sets: Outlook, card: int, row: Array) -> None:
     """Taking a card shifts those behind it in the talon, and so changes which can be drawn."""
-    index, size = count_bits(board.talon & (1 << layout[HOME + card]) - 1), count_bits(board.talon)
+    index, size = (
+        count_bits(board.talon & ((1 << layout[HOME + card]) - 1)),
+        count_bits(board.talon),
+    )
     this_pass, aligned = reachable(3, index, size - 1), reachable(3, 0, size - 1)
     then = lasting = earlier = position = 0
     uncovered = UNKNOWN
-    others = board.talon ^ 1 << layout[HOME + card]
+    others = board.talon ^ (1 << layout[HOME + card])
     while others:
         other = layout[TALON_CARDS + lowest_bit(others)]
-        others &= others - 1
-        then |= (this_pass >> position & 1) << other
-        lasting |= (aligned >> position & 1) << other
+        others = without_lowest(others)
+        then |= has(this_pass, position) << other
+        lasting |= has(aligned, position) << other
         earlier |= (position < index) << other
         uncovered = other if position == index - 1 else uncovered
         position += 1
     now, playable = drawable_cards(layout, board) & ~(1 << card), sets.next_up | sets.fitting
-    valuable = sets.next_up | sets.fitting & sets.wanted
+    valuable = sets.next_up | (sets.fitting & sets.wanted)
     row[0] = 4 * index + min(count_bits(now & playable & ~earlier), 3)
     row[1] = 3 * (prospects(sets, uncovered) if index else PROSPECTS) + index % 3
     row[2] = _gain_and_loss(now & playable, then & playable, lasting)

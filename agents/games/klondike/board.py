@@ -11,17 +11,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solitaire_env.compiler import Array, count_bits, inline, jit, kernel, lowest_bit, wide
+from solitaire_env.compiler import Array, count_bits, inline, kernel, lowest_bit, wide
 from solitaire_env.core.cards import DECK, KING, UNKNOWN, rank
-from solitaire_env.core.moves import Move, decode_all
 from solitaire_env.core.rng import mix
 from solitaire_env.games.klondike import actions, knowledge, rules
-from solitaire_env.games.klondike.rules import CLUBS, COLUMNS, MAX_TALON, Klondike
+from solitaire_env.games.klondike.rules import CLUBS, COLUMNS, MAX_TALON
 
 UP, ACROSS = 0, 1
 ALL_CARDS = (1 << DECK) - 1
-KINGS = 0b1111 << 4 * KING
+KINGS = 0b1111 << (4 * KING)
 BLACK, RED = 0b1001, 0b0110
+_ONE_A_COLUMN, _DEPTHS_ABOVE_ONE = 0x1111111, 0xEEEEEEE
+
+
+@inline
+def step_of(card: int, way: int) -> int:
+    return 2 * card + way
+
+
+@inline
+def card_of_step(step: int) -> int:
+    return step >> 1
+
+
+@inline
+def way_of_step(step: int) -> int:
+    return step & 1
+
+
+@inline
+def has(cards: int, card: int) -> int:
+    """1 if a set of cards holds this one, and else 0."""
+    return (cards >> card) & 1
+
+
+@inline
+def without_lowest(cards: int) -> int:
+    return cards & (cards - 1)
+
+
+@inline
+def only_lowest(cards: int) -> int:
+    return cards & -cards
 
 
 class Board(NamedTuple):
@@ -39,8 +70,8 @@ class Board(NamedTuple):
 BOARD_FIELDS = len(Board._fields)
 
 # Fields of the layout, an int64 array of what stays the same throughout a search.
-DRAW = 0
-TALON_CARDS = DRAW + 1
+DRAW_COUNT = 0
+TALON_CARDS = DRAW_COUNT + 1
 DEALT = TALON_CARDS + MAX_TALON  # Eight places a column: its cards, from the bottom to the root.
 HOME = DEALT + 8 * COLUMNS  # For each card, its talon place or its column.
 TALON_SET = HOME + 64  # The cards that began in the talon.
@@ -50,11 +81,11 @@ LAYOUT_SIZE = TALON_SET + 1
 @kernel
 def read_board(draw: int, state: Array, layout: Array) -> Board:
     """Fill in the layout of a state or a view, and return its board."""
-    layout[DRAW], layout[TALON_SET] = draw, 0
+    layout[DRAW_COUNT], layout[TALON_SET] = draw, 0
     for index in range(state[rules.TALON_SIZE]):
         card = state[rules.TALON + index]
         layout[TALON_CARDS + index], layout[HOME + card] = card, index
-        layout[TALON_SET] |= 1 << card & ALL_CARDS
+        layout[TALON_SET] |= (1 << card) & ALL_CARDS
     depths = face_up = roots = 0
     for column in range(COLUMNS):
         face_down, height = state[rules.FACE_DOWN + column], state[rules.HEIGHT + column]
@@ -66,7 +97,7 @@ def read_board(draw: int, state: Array, layout: Array) -> Board:
                 face_up |= 1 << card
             if index == face_down and (face_down or rank(card) != KING):
                 roots |= 1 << card
-                depths |= face_down + 1 << 4 * column
+                depths |= (face_down + 1) << (4 * column)
     talon, waste = (1 << state[rules.TALON_SIZE]) - 1, wide(state[rules.WASTE_SIZE])
     return Board(talon, waste, depths, knowledge.built_cards(state), face_up, roots)
 
@@ -88,7 +119,9 @@ def load(row: Array) -> Board:
 @inline
 def is_mid_draw(layout: Array, board: Board) -> bool:
     """Whether this pass reaches cards that later ones will not. If not, the waste is immaterial."""
-    return bool(layout[DRAW] > 1 and board.waste % 3 and board.waste < count_bits(board.talon))
+    return bool(
+        layout[DRAW_COUNT] > 1 and board.waste % 3 and board.waste < count_bits(board.talon)
+    )
 
 
 @inline
@@ -98,7 +131,7 @@ def freely_drawn(layout: Array, board: Board) -> int:
     In Turn 1 that is all of them. In Turn 3 it is the last, which shifts no other card, unless
     drawing to it gives up the rest of a special pass.
     """
-    if layout[DRAW] == 1:
+    if layout[DRAW_COUNT] == 1:
         return talon_cards(layout, board)
     if not board.talon or is_mid_draw(layout, board):
         return 0
@@ -116,12 +149,12 @@ def _highest_place(places: int) -> int:
 def board_key(layout: Array, board: Board) -> int:
     """A hash of the board. Its other fields follow from these four."""
     waste = board.waste if is_mid_draw(layout, board) else 0
-    return mix(mix(~board.built) ^ (board.talon | waste << 24 | board.depths << 29))
+    return mix(mix(~board.built) ^ (board.talon | (waste << 24) | (board.depths << 29)))
 
 
 @inline
 def depth_of(board: Board, column: int) -> int:
-    return board.depths >> 4 * column & 15
+    return (board.depths >> (4 * column)) & 15
 
 
 @inline
@@ -131,12 +164,12 @@ def root_depth(layout: Array, board: Board, root: int) -> int:
 
 @inline
 def has_face_down(board: Board) -> bool:
-    return board.depths & 0xEEEEEEE != 0
+    return (board.depths & _DEPTHS_ABOVE_ONE) != 0
 
 
 @inline
 def columns_with_depth(board: Board) -> int:
-    return count_bits((board.depths | board.depths >> 1 | board.depths >> 2) & 0x1111111)
+    return count_bits((board.depths | (board.depths >> 1) | (board.depths >> 2)) & _ONE_A_COLUMN)
 
 
 @inline
@@ -147,18 +180,18 @@ def empty_columns(board: Board) -> int:
 @inline
 def black_counts(cards: int) -> int:
     """How many black cards of each rank there are, in four bits a rank."""
-    return (cards & CLUBS) + (cards >> 3 & CLUBS)
+    return (cards & CLUBS) + ((cards >> 3) & CLUBS)
 
 
 @inline
 def red_counts(cards: int) -> int:
-    return (cards >> 1 & CLUBS) + (cards >> 2 & CLUBS)
+    return ((cards >> 1) & CLUBS) + ((cards >> 2) & CLUBS)
 
 
 @inline
 def _pairs_where(black: int, red: int) -> int:
     """Both twins of each rank and colour whose count, from 0 to 3, is not zero."""
-    return ((black | black >> 1) & CLUBS) * BLACK | ((red | red >> 1) & CLUBS) * RED
+    return (((black | (black >> 1)) & CLUBS) * BLACK) | (((red | (red >> 1)) & CLUBS) * RED)
 
 
 @inline
@@ -169,7 +202,7 @@ def with_twins(cards: int) -> int:
 @inline
 def parents_of(cards: int) -> int:
     """The cards that any of these can lie on."""
-    return _pairs_where(red_counts(cards), black_counts(cards)) << 4 & ALL_CARDS
+    return (_pairs_where(red_counts(cards), black_counts(cards)) << 4) & ALL_CARDS
 
 
 @inline
@@ -194,7 +227,7 @@ def fitting_cards(board: Board) -> int:
 
 @inline
 def next_to_build(board: Board) -> int:
-    return (board.built << 4 | 0b1111) & ~board.built & ALL_CARDS
+    return ((board.built << 4) | 0b1111) & ~board.built & ALL_CARDS
 
 
 @inline
@@ -209,11 +242,11 @@ def safe_cards(board: Board) -> int:
     The other colour is built to two ranks below and the twin's suit to three, so whatever could
     lie on the card can go up instead, as can whatever lies on that (Blake and Gent prove it).
     """
-    two_below, three_below = board.built << 8 | 0xFF, board.built << 12 | 0xFFF
+    two_below, three_below = (board.built << 8) | 0xFF, (board.built << 12) | 0xFFF
     both_black, both_red = black_counts(two_below) >> 1, red_counts(two_below) >> 1
-    other_colour = (both_red & CLUBS) * BLACK | (both_black & CLUBS) * RED
+    other_colour = ((both_red & CLUBS) * BLACK) | ((both_black & CLUBS) * RED)
     both_black, both_red = black_counts(three_below) >> 1, red_counts(three_below) >> 1
-    return other_colour & ((both_black & CLUBS) * BLACK | (both_red & CLUBS) * RED)
+    return other_colour & (((both_black & CLUBS) * BLACK) | ((both_red & CLUBS) * RED))
 
 
 @inline
@@ -223,13 +256,13 @@ def talon_cards(layout: Array, board: Board) -> int:
 
 @inline
 def drawable_cards(layout: Array, board: Board) -> int:
-    if layout[DRAW] == 1:
+    if layout[DRAW_COUNT] == 1:
         return talon_cards(layout, board)
-    reachable = actions.reachable(layout[DRAW], board.waste, count_bits(board.talon))
+    reachable = actions.reachable(layout[DRAW_COUNT], board.waste, count_bits(board.talon))
     cards, places = 0, board.talon
     while places:
         cards |= (reachable & 1) << layout[TALON_CARDS + lowest_bit(places)]
-        places &= places - 1
+        places = without_lowest(places)
         reachable >>= 1
     return cards
 
@@ -238,22 +271,22 @@ def drawable_cards(layout: Array, board: Board) -> int:
 def legal_steps(layout: Array, board: Board) -> tuple[int, int]:
     """Every card that can go up, and every card that can go across."""
     drawable = drawable_cards(layout, board)
-    up = (board.face_up & open_pairs(board) | drawable) & next_to_build(board)
+    up = ((board.face_up & open_pairs(board)) | drawable) & next_to_build(board)
     return up, (board.roots | drawable | foundation_tops(board)) & fitting_cards(board)
 
 
 @inline
 def after(layout: Array, board: Board, step: int) -> Board:
     """The board after a step. A card that it uncovers stays face down until `turn_up`."""
-    card = step >> 1
+    card = card_of_step(step)
     bit = 1 << card
     talon, waste, depths, built, face_up, roots = board
     if roots & bit:
-        depths -= 1 << 4 * layout[HOME + card]
+        depths -= 1 << (4 * layout[HOME + card])
     elif not (face_up | built) & bit:
         place = 1 << layout[HOME + card]
-        talon, waste = talon ^ place, count_bits(talon & place - 1)
-    if step & 1 == UP:
+        talon, waste = talon ^ place, count_bits(talon & (place - 1))
+    if way_of_step(step) == UP:
         return Board(talon, waste, depths, built | bit, face_up & ~bit, roots & ~bit)
     return Board(talon, waste, depths, built & ~bit, face_up | bit, roots & ~bit)
 
@@ -274,15 +307,17 @@ def dealt_card(layout: Array, board: Board, column: int) -> int:
 def turn_up(board: Board, column: int, card: int) -> Board:
     talon, waste, depths, built, face_up, roots = board
     if rank(card) == KING and depth_of(board, column) == 1:
-        return Board(talon, waste, depths - (1 << 4 * column), built, face_up | 1 << card, roots)
-    return Board(talon, waste, depths, built, face_up | 1 << card, roots | 1 << card)
+        return Board(
+            talon, waste, depths - (1 << (4 * column)), built, face_up | (1 << card), roots
+        )
+    return Board(talon, waste, depths, built, face_up | (1 << card), roots | (1 << card))
 
 
 @inline
 def after_turning(layout: Array, board: Board, step: int) -> Board:
     """`after`, and turn up the card that the step uncovers if the layout knows it."""
-    moved, column = after(layout, board, step), layout[HOME + (step >> 1)]
-    if board.roots >> (step >> 1) & 1 and depth_of(moved, column):
+    moved, column = after(layout, board, step), layout[HOME + card_of_step(step)]
+    if has(board.roots, card_of_step(step)) and depth_of(moved, column):
         card = dealt_card(layout, moved, column)
         if card != UNKNOWN:
             return turn_up(moved, column, card)
@@ -293,19 +328,3 @@ def after_turning(layout: Array, board: Board, step: int) -> Board:
 def is_goal(board: Board) -> bool:
     """Whether the game is won, or an unknown card is uncovered, past which no search can see."""
     return board.built == ALL_CARDS or awaits_turn(board)
-
-
-def moves_of(draw: int, state: Array, steps: Array) -> tuple[Move, ...]:
-    """Spell steps out as plain moves, through the rules core."""
-    moves = np.empty(32 * len(steps), np.int32)
-    count = _spell_out(Klondike(draw, 1, 0), state.copy(), steps.astype(np.int64), moves)
-    return tuple(decode_all(moves[:count]))
-
-
-@jit
-def _spell_out(direct: Klondike, state: Array, steps: Array, moves: Array) -> int:
-    count = 0
-    for step in steps:
-        count += actions.action_moves(direct, state, step, moves[count:])
-        actions.act(direct, state, step)
-    return count

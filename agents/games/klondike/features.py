@@ -1,7 +1,6 @@
 """What the value network is told of a Klondike board.
 
 Features name ranks and relations but never suits, so all that is learned holds for every suit.
-Each block below is a table of rows, indexed by its listed parts with the last varying fastest.
 """
 
 from typing import NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 
 from solitaire_agents.games.klondike.board import (
     ALL_CARDS,
-    DRAW,
+    DRAW_COUNT,
     HOME,
     TALON_CARDS,
     Board,
@@ -19,14 +18,21 @@ from solitaire_agents.games.klondike.board import (
     drawable_cards,
     empty_columns,
     fitting_cards,
+    has,
+    load,
     next_to_build,
     parents_of,
     talon_cards,
+    without_lowest,
 )
+from solitaire_agents.games.klondike.space import BoardSpace
+from solitaire_agents.models.features import BIAS, Block, FeatureSet
+from solitaire_agents.search import evaluator
 from solitaire_env.compiler import (
     Array,
     append,
     count_bits,
+    implements,
     inline,
     kernel,
     local_array,
@@ -42,13 +48,50 @@ _PAIRS = PLACES * (PLACES + 1) // 2
 _PARENT_PAIRS = 21  # With all roots counted as one place.
 PROSPECTS = 18
 
-_TOTALS = 1  # Cards left as dealt in the columns x talon size.
-_TWINS = _TOTALS + 29 * 25  # Rank x the twins' places x their parents' places.
-_SUIT = _TWINS + 13 * _PAIRS * _PARENT_PAIRS  # Rank x place x the place below x unseen x talon.
-_COLUMN = _SUIT + 13 * PLACES * PLACES * 3 * 3  # Depth x the root's rank x its prospects.
-_TALON_PLACE = _COLUMN + 8 * 14 * PROSPECTS  # Index x relation to the waste x prospects.
-_TALON_ORDER = _TALON_PLACE + 24 * 4 * PROSPECTS  # Index mod 3 x playable before x two prospects.
-ROWS = _TALON_ORDER + 3 * 4 * PROSPECTS * (PROSPECTS + 1)
+FEATURE_SET = FeatureSet(
+    "klondike-value-1",
+    (
+        BIAS,
+        Block("totals", "The position", {"unseen cards plus roots": 29, "talon size": 25}),
+        Block(
+            "twins",
+            "Each pair of twins, from the lowest rank not wholly built",
+            {"rank": 13, "their pair of places": _PAIRS, "their parents' pair": _PARENT_PAIRS},
+        ),
+        Block(
+            "suit",
+            "Each card not built",
+            {
+                "rank": 13,
+                "place": PLACES,
+                "place of the card below in suit": PLACES,
+                "lower cards of the suit unseen": 3,
+                "lower cards of the suit in the talon": 3,
+            },
+        ),
+        Block(
+            "column",
+            "Each column with depth",
+            {"depth": 8, "the root's rank": 14, "its prospects": PROSPECTS},
+        ),
+        Block(
+            "talon place",
+            "Turn 3: each talon card",
+            {"index": 24, "offset": 4, "prospects": PROSPECTS},
+        ),
+        Block(
+            "talon order",
+            "Turn 3: each talon card",
+            {
+                "index mod 3": 3,
+                "earlier cards that go up or fit now": 4,
+                "prospects": PROSPECTS,
+                "the next card's prospects": PROSPECTS + 1,
+            },
+        ),
+    ),
+)
+_TOTALS, _TWINS, _SUIT, _COLUMN, _TALON_PLACE, _TALON_ORDER = FEATURE_SET.starts[1:]
 
 
 class Outlook(NamedTuple):
@@ -67,7 +110,7 @@ class Outlook(NamedTuple):
 @inline
 def unordered(first: int, second: int) -> int:
     high, low = max(first, second), min(first, second)
-    return (high * (high + 1) >> 1) + low
+    return ((high * (high + 1)) >> 1) + low
 
 
 @inline
@@ -75,12 +118,12 @@ def locate_cards(layout: Array, board: Board, places: Array) -> None:
     """Write where each card is."""
     talon, drawable = talon_cards(layout, board), drawable_cards(layout, board)
     for card in range(DECK):
-        seen = (talon >> card & 1) + (drawable >> card & 1) + 3 * (board.face_up >> card & 1)
-        places[card] = UNSEEN + seen - (board.built >> card & 1)
+        seen = has(talon, card) + has(drawable, card) + 3 * has(board.face_up, card)
+        places[card] = UNSEEN + seen - has(board.built, card)
     roots = board.roots
     while roots:
         root = lowest_bit(roots)
-        roots &= roots - 1
+        roots = without_lowest(roots)
         places[root] = BARE_ROOT + min(depth_of(board, layout[HOME + root]) >> 1, 2)
 
 
@@ -88,7 +131,7 @@ def locate_cards(layout: Array, board: Board, places: Array) -> None:
 def outlook(layout: Array, board: Board) -> Outlook:
     talon, fitting, next_up = talon_cards(layout, board), fitting_cards(board), next_to_build(board)
     known = talon | board.face_up
-    soon_up = next_up | (next_up & known) << 4
+    soon_up = next_up | ((next_up & known) << 4)
     soon_up |= (soon_up & known) << 4
     wanted = parents_of(board.roots & ~fitting)
     wanted |= parents_of(wanted & talon & ~fitting)
@@ -99,9 +142,14 @@ def outlook(layout: Array, board: Board) -> Outlook:
 def prospects(sets: Outlook, card: int) -> int:
     """Whether a card goes up (not yet, soon, now), fits (likewise), and is wanted by a root."""
     next_up, soon_up, fitting, soon_fitting, wanted = sets
-    up = (next_up >> card & 1) + (soon_up >> card & 1)
-    fits = (fitting >> card & 1) + (soon_fitting >> card & 1)
-    return (3 * up + fits) * 2 + (wanted >> card & 1)
+    up = has(next_up, card) + has(soon_up, card)
+    fits = has(fitting, card) + has(soon_fitting, card)
+    return (3 * up + fits) * 2 + has(wanted, card)
+
+
+@implements(evaluator.list_features, BoardSpace)
+def _list_features(space: BoardSpace, position: Array, features: Array) -> int:
+    return list_features(space.layout, load(position), features)
 
 
 @kernel
@@ -121,13 +169,13 @@ def list_features(layout: Array, board: Board, features: Array) -> int:
     roots = board.roots
     while roots:
         root = lowest_bit(roots)
-        roots &= roots - 1
+        roots = without_lowest(roots)
         rooted_columns |= 1 << layout[HOME + root]
         bare_roots += places[root] == BARE_ROOT
         shape = 14 * depth_of(board, layout[HOME + root]) + rank(root)
         count = append(features, count, _COLUMN + shape * PROSPECTS + prospects(sets, root))
     for column in range(COLUMNS):
-        if depth_of(board, column) and not rooted_columns >> column & 1:
+        if depth_of(board, column) and not has(rooted_columns, column):
             shape = 14 * depth_of(board, column) + 13  # Its root is about to be turned.
             count = append(features, count, _COLUMN + shape * PROSPECTS)
 
@@ -137,7 +185,7 @@ def list_features(layout: Array, board: Board, features: Array) -> int:
             if rank(card) == KING:
                 above = 4 * min(empty_columns(board), 4) + min(bare_roots, 3)
             else:
-                parent = card + 4 ^ 1
+                parent = (card + 4) ^ 1
                 above = unordered(
                     min(places[parent], BARE_ROOT), min(places[twin(parent)], BARE_ROOT)
                 )
@@ -147,13 +195,13 @@ def list_features(layout: Array, board: Board, features: Array) -> int:
     cards = ALL_CARDS & ~board.built
     while cards:
         card = lowest_bit(cards)
-        cards &= cards - 1
-        lower = CLUBS << suit(card) & (1 << card) - 1
+        cards = without_lowest(cards)
+        lower = (CLUBS << suit(card)) & ((1 << card) - 1)
         row = (PLACES * rank(card) + places[card]) * PLACES + (places[card - 4] if lower else BUILT)
         row = (3 * row + min(count_bits(lower & unseen), 2)) * 3 + min(count_bits(lower & talon), 2)
         count = append(features, count, _SUIT + row)
 
-    return count if layout[DRAW] == 1 else _list_talon(layout, board, sets, features, count)
+    return count if layout[DRAW_COUNT] == 1 else _list_talon(layout, board, sets, features, count)
 
 
 @inline
@@ -163,7 +211,7 @@ def _list_talon(layout: Array, board: Board, sets: Outlook, features: Array, cou
     remaining = board.talon
     for index in range(count_bits(board.talon)):
         card = layout[TALON_CARDS + lowest_bit(remaining)]
-        remaining &= remaining - 1
+        remaining = without_lowest(remaining)
         own = prospects(sets, card)
         on_top = PROSPECTS
         if remaining:
@@ -174,5 +222,5 @@ def _list_talon(layout: Array, board: Board, sets: Outlook, features: Array, cou
         count = append(features, count, _TALON_PLACE + (4 * index + offset) * PROSPECTS + own)
         row = (4 * (index % 3) + min(playable_before, 3)) * PROSPECTS + own
         count = append(features, count, _TALON_ORDER + row * (PROSPECTS + 1) + on_top)
-        playable_before += playable >> card & 1
+        playable_before += has(playable, card)
     return count

@@ -1,38 +1,51 @@
 """What to do in Klondike while the stock is unseen, and there is nothing to plan with."""
 
-from solitaire_env import Game, Move
-from solitaire_env.compiler import Array
+import numpy as np
+
+from solitaire_agents.games.klondike.space import BoardSpace
+from solitaire_agents.search.space import MAX_STEPS, opening
+from solitaire_env.compiler import Array, driver, fill, implements, jit, kernel, local_array, wide
 from solitaire_env.core.cards import ACE, UNKNOWN, rank
 from solitaire_env.core.moves import DRAW, FOUNDATION, WASTE, unpack
 from solitaire_env.games.klondike import rules
-from solitaire_env.games.klondike.rules import COLUMNS
+from solitaire_env.games.klondike.knowledge import has_unseen_stock
+from solitaire_env.games.klondike.rules import Klondike
 
 
-def has_unseen_stock(view: Array) -> bool:
-    return UNKNOWN in view[rules.TALON : rules.TALON_SIZE].tobytes()
+@implements(opening, BoardSpace)
+@driver
+def _opening(space: BoardSpace, view: Array, moves: Array) -> int:
+    return _opening_moves(space.draw, view, moves) if has_unseen_stock(view) else 0
 
 
-def opening_plan(draw: int, view: Array) -> tuple[Move, ...]:
+@jit
+def _opening_moves(draw: int, view: Array, moves: Array) -> int:
     """A plainly good move if there is one, and otherwise the draws that show the next card."""
-    game = Game.from_state(f"klondike-turn{draw}", view)
-    fields: list[int] = view.tolist()  # Arithmetic on the array's int8 would overflow.
-    # A whole pass brings the waste back to where it is now only from the end of a full draw.
-    looking_is_free = fields[rules.WASTE_SIZE] % draw == 0
+    legal, best = local_array(MAX_STEPS, np.int32), 0
+    for move in legal[: rules.legal_moves(Klondike(draw, 1, 0), view, legal)]:
+        merit = _merit(draw, view, wide(move))
+        if merit > best:
+            moves[0], best = move, merit
+    if best:
+        return 1
+    seen_in_stock = 0
+    while view[rules.TALON + view[rules.WASTE_SIZE] + seen_in_stock] != UNKNOWN:
+        seen_in_stock += 1
+    draws = seen_in_stock // draw + 1
+    fill(moves[:draws], DRAW)
+    return draws
 
-    def merit(move: Move) -> int:
-        card, source, target = unpack(move.code)
-        if move.code == DRAW or source == FOUNDATION:
-            return 0
-        if source == WASTE and draw > 1:
-            # Taking the card would shift the rest of the stock, so it waits while it can.
-            return 0 if looking_is_free else 1 + (target == FOUNDATION)
-        if target == FOUNDATION:
-            return 10 if rank(card) <= ACE + 1 else 0
-        face_down = fields[rules.FACE_DOWN + source] if source < COLUMNS else 0
-        return 2 + face_down if face_down and fields[rules.place(source, face_down)] == card else 0
 
-    best = max(game.legal_moves(), key=merit)
-    if merit(best):
-        return (best,)
-    before_unseen = fields.index(UNKNOWN, rules.TALON) - rules.TALON - fields[rules.WASTE_SIZE]
-    return (Move("draw"),) * (before_unseen // draw + 1)
+@kernel
+def _merit(draw: int, view: Array, move: int) -> int:
+    card, source, target = unpack(move)
+    if move == DRAW or source == FOUNDATION:
+        return 0
+    if source == WASTE and draw > 1:
+        # Taking the card would shift the rest of the stock, so it waits if a pass brings it back.
+        comes_back = view[rules.WASTE_SIZE] % draw == 0
+        return 0 if comes_back else 1 + (target == FOUNDATION)
+    if target == FOUNDATION:
+        return 10 if rank(card) <= ACE + 1 else 0
+    face_down = 0 if source == WASTE else wide(view[rules.FACE_DOWN + source])
+    return 2 + face_down if face_down and view[rules.place(source, face_down)] == card else 0

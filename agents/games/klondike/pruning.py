@@ -1,12 +1,13 @@
 """Which steps a search of Klondike tries. Each function returns the cards to go up and across."""
 
 from solitaire_agents.games.klondike.board import (
-    DRAW,
+    DRAW_COUNT,
     Board,
     drawable_cards,
     freely_drawn,
     legal_steps,
     next_to_build,
+    only_lowest,
     open_pairs,
     parents_of,
     safe_cards,
@@ -20,7 +21,7 @@ from solitaire_env.compiler import Array, inline, kernel
 def forced_card(layout: Array, board: Board, up: int) -> int:
     """One of the cards `up` that loses nothing by going up at once, as a bit, or 0."""
     forced = up & safe_cards(board) & (board.face_up | freely_drawn(layout, board))
-    return forced & -forced
+    return only_lowest(forced)
 
 
 @kernel
@@ -45,10 +46,12 @@ def wanted_cards(layout: Array, board: Board, take_backs: bool) -> int:
     covered = ~open_pairs(board)
     stuck = board.face_up & next_to_build(board) & covered
     wanted = with_twins(stuck) & supply
-    seeking = board.roots | (drawable_cards(layout, board) if layout[DRAW] > 1 else 0) | wanted
+    seeking = (
+        board.roots | (drawable_cards(layout, board) if layout[DRAW_COUNT] > 1 else 0) | wanted
+    )
     while seeking:
         found = parents_of(seeking) & covered & supply
-        found |= (seeking & board.built) << 4 & board.built  # What lies on a wanted card.
+        found |= ((seeking & board.built) << 4) & board.built  # What lies on a wanted card.
         seeking = found & ~wanted
         wanted |= found
     return wanted
@@ -59,7 +62,7 @@ def useful_steps(layout: Array, board: Board, take_backs: bool) -> tuple[int, in
     """Without take-backs, enough steps to win whatever direct actions can win."""
     up, across = full_steps(layout, board)
     # In Turn 1 every talon card can be drawn at any time, so placing one can wait until it is used.
-    can_wait = board.built | (talon_cards(layout, board) if layout[DRAW] == 1 else 0)
+    can_wait = board.built | (talon_cards(layout, board) if layout[DRAW_COUNT] == 1 else 0)
     if across & (can_wait if take_backs else can_wait & ~board.built):
         can_wait &= ~wanted_cards(layout, board, take_backs)
     return up, across & ~can_wait

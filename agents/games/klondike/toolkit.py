@@ -1,83 +1,67 @@
-"""Klondike's players, with the budgets that were tuned for them."""
+"""Klondike's toolkit. It brings a packed board and an exact solver of its own."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
-from solitaire_agents.agent import Planner
-from solitaire_agents.games.klondike import action_features, features, self_play
-from solitaire_agents.games.klondike.board import moves_of
-from solitaire_agents.games.klondike.habits import Habits
-from solitaire_agents.games.klondike.lookahead import Lookahead, new_tree
-from solitaire_agents.games.klondike.opening import has_unseen_stock, opening_plan
-from solitaire_agents.games.klondike.ordering import count_casual_wins
-from solitaire_agents.games.klondike.players import LookaheadPlayer, RolloutPlayer
-from solitaire_agents.games.klondike.rollouts import Rollouts
-from solitaire_agents.games.klondike.shorten import shortened
-from solitaire_agents.games.klondike.solver import find_steps
-from solitaire_agents.games.toolkit import Practice, Toolkit
-from solitaire_agents.learning.settings import ValueSettings
-from solitaire_agents.models.adagrad import new_samples
-from solitaire_agents.models.calibration import Calibration
-from solitaire_agents.models.network import Network
-from solitaire_agents.search.budget import Budget, Finding
-from solitaire_env import Move
+import numpy as np
+
+from solitaire_agents.games.klondike import opening  # noqa: F401 (it implements an operation)
+from solitaire_agents.games.klondike.action_features import ACTION_FEATURE_SET
+from solitaire_agents.games.klondike.board import BOARD_FIELDS, new_layout
+from solitaire_agents.games.klondike.features import FEATURE_SET
+from solitaire_agents.games.klondike.heuristic import HeuristicWeights
+from solitaire_agents.games.klondike.solver.ordering import count_casual_wins
+from solitaire_agents.games.klondike.solver.stages import Stages, new_stages
+from solitaire_agents.games.klondike.space import BoardSpace
+from solitaire_agents.games.toolkit import Budgets, Toolkit
+from solitaire_agents.search.budget import Budget
+from solitaire_agents.search.lookahead import Lookahead
+from solitaire_agents.search.rollouts import Rollouts
 from solitaire_env.catalogue import Grade
 from solitaire_env.compiler import Array
 from solitaire_env.core.rng import new_generator
+from solitaire_env.games.registry import VARIANTS
 
-_HEURISTIC = Lookahead(positions=300, charge=0.05, margin=2.0, take_backs=True)
-_TRAINING = Lookahead(positions=200, charge=0.04, margin=0.7, take_backs=True)
-_VALUE = Lookahead(positions=2000, charge=0.07, margin=1.2, take_backs=True)
-_ROLLOUTS = Rollouts(lines=4, rivalry=0.4, worlds=48, turns=3, lookahead=_TRAINING)
+_TRAINING = Lookahead(positions=200, step_penalty=0.04, margin=0.7)
+_BUDGETS = Budgets(
+    heuristic=Lookahead(positions=300, step_penalty=0.05, margin=2.0),
+    training=_TRAINING,
+    value=Lookahead(positions=2000, step_penalty=0.07, margin=1.2),
+    search=Rollouts(lines=4, margin=0.4, worlds=48, turns=3, lookahead=_TRAINING),
+)
 _CASUAL_TRIES = 200
 
 
 @dataclass(frozen=True)
 class KlondikeToolkit(Toolkit):
-    draw: int
-    medium_wins: range
-    """A medium deal's wins in `_CASUAL_TRIES`: about the middle third of winnable tuning deals."""
-    value_calibration: Calibration
-    search_calibration: Calibration
+    steps_are_moves = False
 
-    value_rows = features.ROWS
-    action_rows = action_features.ROWS
-    is_reversible = False
-    detours_traced = 6
+    def new_space(self) -> BoardSpace:
+        return BoardSpace(self.variant.rules().draw, new_layout())
 
-    def find(self, state: Array, budget: Budget, shorten: bool = True) -> Finding:
-        if has_unseen_stock(state):
-            return Finding("unknown")
-        verdict, steps = find_steps(self.draw, state, budget)
-        if steps is None:
-            return Finding(verdict)
-        steps = shortened(self.draw, state, steps) if shorten else steps
-        return Finding(verdict, moves_of(self.draw, state, steps))
+    @cached_property
+    def blank(self) -> Array:
+        return np.zeros(BOARD_FIELDS, np.int64)
+
+    def new_exhaustive_search(self, space: BoardSpace, budget: Budget) -> Stages:
+        return new_stages(space.draw, budget)
 
     def difficulty(self, state: Array, searched: int) -> Grade:
-        wins = count_casual_wins(self.draw, state, _CASUAL_TRIES, new_generator(0))
-        if wins in self.medium_wins:
+        """By how often casual play wins the deal."""
+        wins = count_casual_wins(self.variant.rules().draw, state, _CASUAL_TRIES, new_generator(0))
+        if wins in self.medium:
             return Grade.MEDIUM
-        return Grade.HARD if wins < self.medium_wins.start else Grade.EASY
+        return Grade.HARD if wins < self.medium.start else Grade.EASY
 
-    def opening(self, view: Array) -> tuple[Move, ...]:
-        return opening_plan(self.draw, view) if has_unseen_stock(view) else ()
 
-    def heuristic(self) -> Planner:
-        return LookaheadPlayer(self.draw, Habits(), _HEURISTIC, Calibration())
-
-    def value_player(self, network: Network) -> Planner:
-        return LookaheadPlayer(self.draw, network, _VALUE, self.value_calibration)
-
-    def search_player(self, network: Network, seed: int) -> Planner:
-        return RolloutPlayer(self.draw, network, _VALUE, self.search_calibration, _ROLLOUTS, seed)
-
-    def practise(
-        self, network: Network, settings: ValueSettings, states: Array, games_so_far: int
-    ) -> Practice:
-        lookahead = _TRAINING._replace(positions=round(_TRAINING.positions * settings.effort))
-        samples = new_samples(len(states) * self_play.SAMPLES_A_GAME)
-        tree = new_tree(lookahead.positions)
-        counts = self_play.play_games(
-            network, lookahead, self.draw, float(settings.trace), states, tree, samples
-        )
-        return Practice(samples, *counts)
+_toolkit = partial(
+    KlondikeToolkit,
+    heuristic_weights=HeuristicWeights(),
+    value_features=FEATURE_SET,
+    own_action_features=ACTION_FEATURE_SET,
+    budgets=_BUDGETS,
+    is_reversible=False,
+    detours_traced=6,
+)
+TURN_1 = _toolkit(VARIANTS["klondike-turn1"], medium=range(78, 170))
+TURN_3 = _toolkit(VARIANTS["klondike-turn3"], medium=range(4, 38))

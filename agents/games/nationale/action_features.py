@@ -5,11 +5,11 @@ import numpy as np
 from solitaire_agents.games.nationale.features import (
     FAR,
     WAITS,
-    list_features,
     measure_depths,
     wait_of,
 )
-from solitaire_agents.games.toolkit import ACTION_FEATURES, action_features, state_features
+from solitaire_agents.games.toolkit import ACTION_FEATURES, action_features
+from solitaire_agents.models.features import Block, FeatureSet
 from solitaire_env.compiler import Array, implements, inline, kernel, local_array, wide
 from solitaire_env.core.cards import DECK, suit
 from solitaire_env.core.moves import ACE_PILE, KING_PILE, unpack
@@ -25,17 +25,15 @@ from solitaire_env.games.nationale.rules import (
     start,
 )
 
-# Every feature has a table of its own for each kind of action: from a chain, from a lone card or
+# Every feature has rows of its own for each kind of action: from a chain, from a lone card or
 # from a foundation, to a foundation, a card or an empty column.
-_TABLE = 256
-ROWS = 9 * ACTION_FEATURES * _TABLE
+_VALUES = 256
+ACTION_FEATURE_SET = FeatureSet(
+    "nationale-actions-1",
+    (Block("action", "Each action", {"kind": 9, "feature": ACTION_FEATURES, "value": _VALUES}),),
+)
 _COLUMN_FEATURES = 6
 _ALL_COLUMN_FEATURES = COLUMNS * _COLUMN_FEATURES
-
-
-@implements(state_features, Nationale)
-def _state_features(rules: Nationale, view: Array, features: Array) -> int:
-    return list_features(view, features)
 
 
 @implements(action_features, Nationale)
@@ -71,7 +69,7 @@ def _action_features(rules: Nationale, view: Array, actions: Array, features: Ar
         origin = 2 if source >= COLUMNS else int(chains >> 3 > 1)
         kind = 3 * origin + (0 if target >= COLUMNS else 1 + (not height(view, target)))
         for feature in range(ACTION_FEATURES):
-            row[feature] += (kind * ACTION_FEATURES + feature) * _TABLE
+            row[feature] += (kind * ACTION_FEATURES + feature) * _VALUES
 
 
 @inline

@@ -1,18 +1,29 @@
 """What the value network is told of a Nationale position.
 
 A chain is a stretch of a column whose cards are neighbours in suit, and its depth is the number
-of chains on top of it. Each block below is a table of rows, its last part varying fastest.
+of chains on top of it.
 """
 
 import numpy as np
 
-from solitaire_env.compiler import Array, append, fill, inline, kernel, local_array, wide
+from solitaire_agents.models.features import BIAS, Block, FeatureSet
+from solitaire_agents.search import evaluator
+from solitaire_env.compiler import (
+    Array,
+    append,
+    fill,
+    implements,
+    inline,
+    local_array,
+    wide,
+)
 from solitaire_env.core.cards import DECK, suit
 from solitaire_env.core.moves import ACE_PILE, KING_PILE
 from solitaire_env.games.nationale.rules import (
     CARDS,
     CARDS_LEFT,
     COLUMNS,
+    Nationale,
     are_neighbours,
     built_field,
     neighbours,
@@ -24,16 +35,37 @@ WAITS = 8
 FAR = 4
 """Depths are cut off here. A card that is in no column is one deeper."""
 
-_TOTALS = 1  # Empty columns x cards left / 4.
-_SUIT = _TOTALS + 7 * 27  # Ace pile's height x king pile's height.
-_COLUMN = _SUIT + 14 * 14  # Chains x height.
-_CHAIN_TOP = (
-    _COLUMN + 9 * 16
-)  # Depth x length x its top card's wait x its nearest landing x bottom.
-_CHAIN_WAITS = (
-    _CHAIN_TOP + 5 * 4 * WAITS * 6 * 2
-)  # Depth x waits of its top, its foot, the card under.
-ROWS = _CHAIN_WAITS + 5 * WAITS * WAITS * (WAITS + 1)
+FEATURE_SET = FeatureSet(
+    "nationale-value-1",
+    (
+        BIAS,
+        Block("totals", "The position", {"empty columns": 7, "cards left / 4": 27}),
+        Block("suit", "Each suit", {"ace pile's height": 14, "king pile's height": 14}),
+        Block("column", "Each column with cards", {"chains less one": 9, "height": 16}),
+        Block(
+            "chain top",
+            "Each chain",
+            {
+                "depth": FAR + 1,
+                "length less one": 4,
+                "its top card's wait": WAITS,
+                "depth of that card's nearest neighbour": FAR + 2,
+                "at the column's bottom": 2,
+            },
+        ),
+        Block(
+            "chain waits",
+            "Each chain",
+            {
+                "depth": FAR + 1,
+                "its top card's wait": WAITS,
+                "its foot's wait": WAITS,
+                "wait of the card under it": WAITS + 1,
+            },
+        ),
+    ),
+)
+_TOTALS, _SUIT, _COLUMN, _CHAIN_TOP, _CHAIN_WAITS = FEATURE_SET.starts[1:]
 
 
 @inline
@@ -61,9 +93,8 @@ def measure_depths(state: Array, depths: Array, shallowest: Array) -> None:
             shallowest[card] = min(shallowest[card], min(depth + (not is_chain_top), FAR))
 
 
-@kernel
-def list_features(state: Array, features: Array) -> int:
-    """List the position's features and return their count."""
+@implements(evaluator.list_features, Nationale)
+def _list_features(rules: Nationale, state: Array, features: Array) -> int:
     depths, shallowest = local_array(CARDS, np.int8), local_array(DECK, np.int8)
     measure_depths(state, depths, shallowest)
     count = append(features, 0, 0)

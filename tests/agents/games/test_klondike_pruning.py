@@ -7,8 +7,15 @@ import numpy as np
 import pytest
 
 from solitaire_agents import solve
-from solitaire_agents.games.klondike.depth_first import DIRECT, FULL, RELAXED, DepthFirstSearch
-from solitaire_agents.search.budget import Budget
+from solitaire_agents.games.klondike.solver.depth_first import (
+    DIRECT,
+    FULL,
+    RELAXED,
+    begin,
+    new_depth_first,
+    run,
+)
+from solitaire_agents.search.budget import NO_LIMIT, VERDICTS, new_budget
 from solitaire_env import Game, Simulator
 from solitaire_env.core import operations
 
@@ -41,6 +48,13 @@ def plain_search(rules, start, by_actions, limit):
     return -1 if stack else 0
 
 
+def decide(mode, draw, state, budget, is_prechecked=False):
+    search = new_depth_first(mode, draw, budget, is_prechecked)
+    precheck = new_depth_first(RELAXED, 1, budget) if is_prechecked else search
+    begin(search, state), begin(precheck, state)
+    return VERDICTS[run(search, precheck, budget, NO_LIMIT)]
+
+
 def small_klondike(draw, seed):
     """Uneven foundations, a short talon, and the other cards in all seven columns."""
     chooser = random.Random(seed)
@@ -71,7 +85,7 @@ def check_klondike(draw, seeds, limit):
         truth, by_actions = (plain_search(rules, state, only, limit) for only in (False, True))
 
         def wins(mode, draw=draw, state=state):
-            return DepthFirstSearch(mode, draw, state).run(Budget()) == "winnable"
+            return decide(mode, draw, state, new_budget()) == "winnable"
 
         if by_actions >= 0:  # Safe cards, twins, and talon cards that can wait.
             assert wins(DIRECT) == by_actions, game.to_text()
@@ -98,9 +112,9 @@ def test_klondike_pruning_on_many_positions(draw):
 def test_deals_that_need_a_take_back_are_not_called_lost(draw, deals):
     simulator, rescued = Simulator(f"klondike-turn{draw}"), 0
     for state in simulator.deal([*NEED_A_TAKE_BACK[draw], *range(2_000_000, 2_000_000 + deals)]):
-        if DepthFirstSearch(DIRECT, draw, state).run(Budget(30_000)) == "unwinnable":
+        if decide(DIRECT, draw, state, new_budget(30_000)) == "unwinnable":
             verdict = solve(Game.from_state(simulator.game, state)).verdict
-            assert DepthFirstSearch(FULL, draw, state).run(Budget(20_000)) in (verdict, "unknown")
+            assert decide(FULL, draw, state, new_budget(20_000)) in (verdict, "unknown")
             assert plain_search(simulator.rules, state, False, 1000) in (verdict == "winnable", -1)
             rescued += verdict == "winnable"
     assert rescued >= len(NEED_A_TAKE_BACK[draw])
@@ -116,13 +130,12 @@ def test_nationale_pruning_changes_no_verdict():
     assert truths.count(0) >= 5
 
 
-def test_screening_by_turn_1_changes_no_verdict():
-    plain, screened = Budget(), Budget()
+def test_a_precheck_by_turn_1_changes_no_verdict():
+    plain, prechecked = new_budget(), new_budget()
     for state in Simulator("klondike-turn3").deal(range(1_000_000, 1_000_150)):
-        budget = Budget(50_000)
-        verdict = DepthFirstSearch(RELAXED, 3, state).run(budget)
+        budget = new_budget(50_000)
+        verdict = decide(RELAXED, 3, state, budget)
         if verdict != "unknown":
-            plain.searched += budget.searched
-            screen = DepthFirstSearch(RELAXED, 1, state)
-            assert DepthFirstSearch(RELAXED, 3, state, screen=screen).run(screened) == verdict
-    assert screened.searched != plain.searched, "the screen was never asked"
+            plain.spent[0] += budget.searched
+            assert decide(RELAXED, 3, state, prechecked, is_prechecked=True) == verdict
+    assert prechecked.searched != plain.searched, "the precheck was never asked"

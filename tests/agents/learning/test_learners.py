@@ -1,11 +1,8 @@
 import pytest
-from players import TUNING, dealt, played_out
+from players import TUNING, best_first_wins, dealt, played_out, stored_policy
 
 from solitaire_agents import load_agent
-from solitaire_agents.games.nationale.best_first import BestFirstSearch
 from solitaire_agents.learning.algorithms import ALGORITHMS, make_learner, settings_class
-from solitaire_agents.models.policy_file import read_policy
-from solitaire_agents.search.budget import Budget
 from solitaire_env import GAMES, Simulator, SolitaireError
 from solitaire_env.text.settings import checked
 from solitaire_experiments.evaluation import evaluate
@@ -61,9 +58,8 @@ def test_the_value_learner_learns_nationale_by_self_play(tmp_path):
     def wins():
         """On a budget too small for the untrained score, which wins most deals given more."""
         (tmp_path / "policy").write_bytes(student.policy({}))
-        network = read_policy(tmp_path / "policy", simulator).network
-        searches = (BestFirstSearch(network, state, Budget(4000)) for state in states)
-        return sum(search.verdict == "winnable" for search in searches)
+        network = stored_policy("nationale", tmp_path / "policy").network
+        return best_first_wins("nationale", network, states, 4000)
 
     untrained = wins()
     for _ in range(25):

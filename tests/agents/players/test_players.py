@@ -7,18 +7,22 @@ import numpy as np
 import pytest
 import safetensors.numpy
 from hypothesis import given, settings, strategies as st
-from players import TUNING, dealt, played_badly, played_out, reshuffled
+from players import (
+    TUNING,
+    best_first_wins,
+    dealt,
+    played_badly,
+    played_out,
+    reshuffled,
+    stored_policy,
+)
 
 from solitaire_agents import AGENT_NAMES, PolicyError, hint, load_agent
 from solitaire_agents.agent import Policy
-from solitaire_agents.games.klondike import players
-from solitaire_agents.games.nationale.best_first import BestFirstSearch
-from solitaire_agents.games.nationale.scores import Habits
 from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.loading import policy_path
-from solitaire_agents.models.calibration import Calibration
-from solitaire_agents.models.policy_file import read_policy
-from solitaire_agents.search.budget import Budget
+from solitaire_agents.models.calibration import calibrated
+from solitaire_agents.players import searching
 from solitaire_env import GAMES, Simulator
 from solitaire_experiments.evaluation.play import play_games
 
@@ -86,7 +90,7 @@ def test_search_plays_the_line_whose_rollouts_win(name, winner, monkeypatch):
         chances[winner] = 1
         weighed.append(len(chances))
 
-    monkeypatch.setattr(players, "roll_out", roll_out)
+    monkeypatch.setattr(searching, "roll_out", roll_out)
     search, value = load_agent(name, "search"), load_agent(name, "value")
     for number in range(12):
         view, before = dealt(name, TUNING + number).view(), len(weighed)
@@ -125,11 +129,11 @@ def test_every_line_is_legal(name, number, moves):
 
 def test_the_learned_value_beats_the_hand_made_score_at_equal_positions():
     simulator = Simulator("nationale")
-    network = read_policy(policy_path("nationale", "value"), simulator).network
+    network = stored_policy("nationale", policy_path("nationale", "value")).network
     states = simulator.deal(range(TUNING, TUNING + 60))
     learned, hand_made = (
-        sum(BestFirstSearch(judge, state, Budget(4000)).verdict == "winnable" for state in states)
-        for judge in (network, Habits())
+        best_first_wins("nationale", evaluator, states, 4000)
+        for evaluator in (network, TOOLKITS["nationale"].heuristic_weights)
     )
     assert learned > hand_made + 10
 
@@ -157,14 +161,14 @@ def test_shipped_weights_are_small_and_say_how_they_were_made():
     paths = {(name, kind): policy_path(name, kind) for name in GAMES for kind in ("ppo", "value")}
     assert sum(path.stat().st_size for path in paths.values()) < 15e6
     for (name, kind), path in paths.items():
-        note = read_policy(path, Simulator(name)).metadata
-        assert (note["kind"], note["game"], note["format_version"]) == (kind, name, 1)
+        note = stored_policy(name, path).metadata
+        assert (note["kind"], note["game"], note["format_version"]) == (kind, name, 2)
         assert note["command"].startswith("solitaire train") and "seed" in note
         assert 0 < note["training_seconds"] < 3600
 
 
-def with_note(**changes):
-    stored = read_policy(SHIPPED, Simulator("klondike-turn3"))
+def with_metadata(**changes):
+    stored = stored_policy("klondike-turn3", SHIPPED)
     note = {"solitaire-env": json.dumps(stored.metadata | changes)}
     return safetensors.numpy.save(stored.network._asdict(), note)
 
@@ -178,8 +182,12 @@ def with_note(**changes):
         (lambda: b"PK\x03\x04 and no more", "truncated"),
         (lambda: b"a shopping list, and no policy", "foreign"),
         (lambda: safetensors.numpy.save({"weight": np.zeros(3)}), "foreign"),
-        (lambda: with_note(format_version=2), "newer"),
-        (lambda: with_note(kind="ppo"), "wrong shape"),
+        (lambda: with_metadata(format_version=3), "newer"),
+        (lambda: with_metadata(features="klondike-value-9"), "features that this release lacks"),
+        (lambda: with_metadata(layers=[{}, {}]), "layers that this release lacks"),
+        (lambda: with_metadata(search={"positions": -1}), "search settings"),
+        (lambda: with_metadata(calibration={"value": [50] * 10}), "calibration"),
+        (lambda: with_metadata(kind="ppo", features="klondike-actions-1"), "wrong shape"),
         (lambda: policy_path("klondike-turn1", "value").read_bytes(), "another game"),
     ],
 )
@@ -222,13 +230,27 @@ print(hint(game).source, hint(game, "ppo").source, hint(game, "model.zip").fallb
 
 
 def test_a_calibration_shifts_chances_between_its_tenths():
-    calibration = Calibration((10, 6, *[0] * 8))
-    corrected = [calibration.corrected(chance) for chance in (0, 0.05, 0.1, 0.5, 1)]
-    assert corrected == pytest.approx([0, 0.15, 0.18, 0.5, 1])
+    shifts = np.array([10, 6, *[0] * 7, -4])
+    corrected = [calibrated(shifts, chance) for chance in (0, 0.05, 0.1, 0.5, 0.975, 1)]
+    assert corrected == pytest.approx([0, 0.15, 0.18, 0.5, 0.955, 1])
 
 
 @pytest.mark.parametrize("name", KLONDIKE)
-def test_calibrations_keep_chances_in_order(name):
-    for calibration in TOOLKITS[name].value_calibration, TOOLKITS[name].search_calibration:
-        corrected = [calibration.corrected(percent / 100) for percent in range(101)]
-        assert corrected == sorted(set(corrected))
+@pytest.mark.parametrize("player", ["value", "search"])
+def test_calibrations_keep_chances_in_order(name, player):
+    shifts = stored_policy(name, policy_path(name, player)).calibration(player)
+    corrected = [calibrated(shifts, percent / 100) for percent in range(101)]
+    assert shifts.any() and corrected == sorted(set(corrected))
+
+
+def test_the_calibration_and_the_search_settings_come_with_the_weights(tmp_path):
+    def lines(**changes):
+        (tmp_path / "policy").write_bytes(with_metadata(**changes))
+        player = load_agent("klondike-turn3", tmp_path / "policy")
+        return [player.lines(dealt("klondike-turn3", TUNING + n).view())[0] for n in range(10)]
+
+    shifts = stored_policy("klondike-turn3", SHIPPED).calibration("value")
+    shipped, raw = lines(), lines(calibration={})
+    assert shipped != raw
+    assert shipped == [(moves, calibrated(shifts, chance)) for moves, chance in raw]
+    assert lines(search={"positions": 1}) != shipped

@@ -15,8 +15,8 @@ import pytest
 from fastapi import HTTPException
 from fastapi.testclient import TestClient
 
-from solitaire_agents.games.klondike import players
 from solitaire_agents.hints import advisers
+from solitaire_agents.players import searching
 from solitaire_agents.search.budget import check_cutoff
 from solitaire_env import Game
 from solitaire_experiments.web import limits, routes
@@ -76,7 +76,7 @@ def test_requests_that_are_out_of_time_are_still_answered(monkeypatch):
 def test_warming_up_reaches_the_rollouts_which_few_positions_need(monkeypatch):
     monkeypatch.setattr("solitaire_experiments.web.players.warm_up", lambda policy: None)
     advisers._loaded_adviser.cache_clear()
-    with mock.patch.object(players, "roll_out", wraps=players.roll_out) as roll_out:
+    with mock.patch.object(searching, "roll_out", wraps=searching.roll_out) as roll_out:
         Players().warm_up()
     assert roll_out.called
 

@@ -3,12 +3,12 @@
 Take-backs make the real search large, since every way to lower the foundations is a position.
 Here a card that has once gone up stays built, yet may stand in the columns whenever that helps,
 provided that it has a parent there in turn. Every real game can be copied move for move, so what
-is lost here is lost. A win here is only a lead, which the solver must follow under the real rules.
+is lost here is lost. A win here is only a candidate, to be followed under the real rules.
 """
 
 from solitaire_agents.games.klondike.board import (
     BLACK,
-    DRAW,
+    DRAW_COUNT,
     KINGS,
     RED,
     Board,
@@ -18,6 +18,7 @@ from solitaire_agents.games.klondike.board import (
     drawable_cards,
     freely_drawn,
     next_to_build,
+    only_lowest,
     red_counts,
     safe_cards,
     with_twins,
@@ -34,9 +35,9 @@ def _overloaded_pairs(face_up: int, roots: int) -> int:
     """Both twins of each pair that has fewer cards face up than must lie on it."""
     loose = face_up & ~roots & ~KINGS
     # Four is lent to each rank's count, and is gone where the subtraction had to borrow.
-    black = ~(_FOURS + black_counts(face_up) - (red_counts(loose) << 4)) >> 2 & CLUBS
-    red = ~(_FOURS + red_counts(face_up) - (black_counts(loose) << 4)) >> 2 & CLUBS
-    return black * BLACK | red * RED
+    black = (~(_FOURS + black_counts(face_up) - (red_counts(loose) << 4)) >> 2) & CLUBS
+    red = (~(_FOURS + red_counts(face_up) - (black_counts(loose) << 4)) >> 2) & CLUBS
+    return (black * BLACK) | (red * RED)
 
 
 @kernel
@@ -50,14 +51,14 @@ def _support(face_up: int, roots: int, built: int, reserve: int, columns: int) -
         overloaded = _overloaded_pairs(face_up, roots)
         if not overloaded:
             return called if count_bits(face_up & ~roots & KINGS) <= columns else _IMPOSSIBLE
-        spare = with_twins(overloaded & -overloaded) & ~face_up
+        spare = with_twins(only_lowest(overloaded)) & ~face_up
         if spare & built:
             spare &= built
         elif spare & reserve:
             spare = called = spare & reserve
         else:
             return _IMPOSSIBLE
-        face_up |= spare & -spare
+        face_up |= only_lowest(spare)
 
 
 @kernel
@@ -65,20 +66,20 @@ def relaxed_steps(layout: Array, board: Board) -> tuple[int, int]:
     """The cards to go up and across in the easier game."""
     drawable = drawable_cards(layout, board)
     # In Turn 1 placing a talon card can wait until some other step cannot do without it.
-    reserve = drawable if layout[DRAW] == 1 else 0
+    reserve = drawable if layout[DRAW_COUNT] == 1 else 0
     columns = COLUMNS - columns_with_depth(board)
     up = across = 0
 
     cards = (board.face_up | drawable) & next_to_build(board)
     while cards:
-        bit = cards & -cards
+        bit = only_lowest(cards)
         cards ^= bit
         # For a card to go up, all of its suit beneath it must be on the foundation at that moment.
         built = board.built & ~(CLUBS << (lowest_bit(bit) & 3))
         called = _support(board.face_up & ~bit, board.roots, built, reserve & ~bit, columns)
         if called == 0:
             # A built card can do all that a loose or freely drawn one can, so this loses nothing.
-            is_free = bit & (board.face_up & ~board.roots | freely_drawn(layout, board))
+            is_free = bit & ((board.face_up & ~board.roots) | freely_drawn(layout, board))
             if is_free or bit & board.roots & safe_cards(board):
                 return bit, 0
             up |= bit
@@ -86,10 +87,10 @@ def relaxed_steps(layout: Array, board: Board) -> tuple[int, int]:
             across |= called
 
     # For the same reason, a card that can go up need not also be tried across.
-    cards = (board.roots | drawable & ~reserve) & ~up
+    cards = (board.roots | (drawable & ~reserve)) & ~up
     cards &= children_of(board.face_up | board.built | reserve) | KINGS
     while cards:
-        bit = cards & -cards
+        bit = only_lowest(cards)
         cards ^= bit
         called = _support(board.face_up | bit, board.roots & ~bit, board.built, reserve, columns)
         if called != _IMPOSSIBLE:

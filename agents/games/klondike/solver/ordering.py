@@ -9,9 +9,13 @@ from solitaire_agents.games.klondike.board import (
     UP,
     Board,
     after_turning,
+    card_of_step,
     parents_of,
     read_board,
     root_depth,
+    step_of,
+    way_of_step,
+    without_lowest,
 )
 from solitaire_agents.games.klondike.pruning import useful_steps
 from solitaire_env.compiler import Array, inline, jit, local_array, lowest_bit
@@ -31,11 +35,11 @@ def take_best_step(
         cards = untried[way]
         while cards:
             card = lowest_bit(cards)
-            cards &= cards - 1
+            cards = without_lowest(cards)
             merit = _merit(layout, board, card, way) + random_below(generator, noise)
             if merit > best_merit:
-                best, best_merit = 2 * card + way, merit
-    untried[best & 1] ^= 1 << (best >> 1)
+                best, best_merit = step_of(card, way), merit
+    untried[way_of_step(best)] ^= 1 << card_of_step(best)
     return best
 
 

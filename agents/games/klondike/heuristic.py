@@ -4,22 +4,22 @@ from typing import NamedTuple
 
 from solitaire_agents.games.klondike.board import (
     KINGS,
-    Board,
     children_of,
     depth_of,
     drawable_cards,
     empty_columns,
     fitting_cards,
+    load,
     next_to_build,
     talon_cards,
 )
-from solitaire_agents.games.klondike.lookahead import score
-from solitaire_agents.search.evaluator import weighted_sum
+from solitaire_agents.games.klondike.space import BoardSpace
+from solitaire_agents.search.evaluator import endgame_score, evaluate, weighted_sum
 from solitaire_env.compiler import Array, count_bits, implements
 from solitaire_env.games.klondike.rules import CLUBS, COLUMNS
 
 
-class Habits(NamedTuple):
+class HeuristicWeights(NamedTuple):
     uneven_foundations: float = -0.1
     """For each rank between the highest and the lowest: hold middle cards back."""
     long_column: float = -0.05
@@ -34,8 +34,9 @@ class Habits(NamedTuple):
     playable_talon_card: float = 0.05
 
 
-@implements(score, Habits)
-def _score(weights: Habits, layout: Array, board: Board) -> float:
+@implements(evaluate, HeuristicWeights)
+def _evaluate(weights: HeuristicWeights, space: BoardSpace, position: Array) -> float:
+    layout, board = space.layout, load(position)
     face_down = squared_depths = 0
     for column in range(COLUMNS):
         depth = depth_of(board, column)
@@ -58,3 +59,10 @@ def _score(weights: Habits, layout: Array, board: Board) -> float:
         count_bits(drawable_cards(layout, board) & playable),
     )
     return weighted_sum(weights, counts)
+
+
+@implements(endgame_score, BoardSpace)
+def _endgame_score(space: BoardSpace, position: Array) -> float:
+    """With every card face up, all that is left is to empty the talon and build."""
+    board = load(position)
+    return 0.5 * count_bits(board.built) - 2.0 * count_bits(board.talon)

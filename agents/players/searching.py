@@ -1,0 +1,103 @@
+"""The players that search: `heuristic`, `value` and `search`."""
+
+import math
+import zlib
+
+import numpy as np
+
+from solitaire_agents.agent import Line, Planner
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.games.toolkit import Limits, ToAWin
+from solitaire_agents.models.calibration import UNCALIBRATED, calibrated
+from solitaire_agents.models.network import Network
+from solitaire_agents.models.policy_file import StoredPolicy
+from solitaire_agents.search.evaluator import Evaluator
+from solitaire_agents.search.lookahead import new_tree
+from solitaire_agents.search.planning import (
+    BestFirstPlanner,
+    LookaheadPlanner,
+    find_lines,
+    new_lines,
+    raw_chance,
+)
+from solitaire_agents.search.rollouts import Rollouts, roll_out
+from solitaire_env.checks import checked_state
+from solitaire_env.compiler import Array
+from solitaire_env.core.moves import decode_all
+from solitaire_env.core.rng import new_generator
+
+_TRUST_IN_LOOKAHEAD = 0.2
+
+
+class SearchingPlayer(Planner):
+    def __init__(
+        self, game: str, evaluator: Evaluator, limits: Limits, calibration: Array = UNCALIBRATED
+    ) -> None:
+        self.game, self.evaluator = game, evaluator
+        self.limits, self.calibration = limits, calibration
+
+    def new_planner(self) -> LookaheadPlanner | BestFirstPlanner:
+        """Each decision gets its own, so threads may share a player."""
+        return TOOLKITS[self.game].new_planner(self.evaluator, self.limits, self.calibration)
+
+    def lines(self, view: Array) -> list[Line]:
+        return _lines_of(self.new_planner(), checked_state(TOOLKITS[self.game].variant, view))
+
+
+class RolloutPlayer(SearchingPlayer):
+    """Weighs the lookahead's best lines again, by playing on from each."""
+
+    def __init__(
+        self, game: str, network: Network, limits: Limits, calibration: Array, seed: int
+    ) -> None:
+        super().__init__(game, network, limits, calibration)
+        self._seed = seed
+
+    def lines(self, view: Array) -> list[Line]:
+        toolkit, planner = TOOLKITS[self.game], self.new_planner()
+        view, rollouts = checked_state(toolkit.variant, view), toolkit.budgets.search
+        assert isinstance(planner, LookaheadPlanner) and isinstance(rollouts, Rollouts)
+        lines, choices = _lines_of(planner, view), planner.choices
+        merits = choices.merits[: min(len(lines), rollouts.lines)]
+        if len(lines) < 2 or (weighed := np.sum(merits > merits[0] - rollouts.margin)) < 2:
+            return lines
+        chances = np.zeros(weighed)
+        generator = new_generator((self._seed << 32) | zlib.crc32(view.tobytes()))
+        tree = new_tree(toolkit.blank, rollouts.lookahead.positions)
+        roll_out(planner.solver.space, self.evaluator, rollouts, choices, generator, tree, chances)
+        estimates = np.array([raw_chance(choices, row) for row in range(weighed)])
+        chances += _TRUST_IN_LOOKAHEAD * (estimates - chances)
+        return [
+            Line(lines[row].moves, calibrated(self.calibration, chances[row]))
+            for row in np.argsort(-chances, kind="stable")
+        ]
+
+
+def heuristic_player(game: str) -> SearchingPlayer:
+    toolkit = TOOLKITS[game]
+    return SearchingPlayer(game, toolkit.heuristic_weights, toolkit.budgets.heuristic)
+
+
+def value_player(game: str, stored: StoredPolicy) -> SearchingPlayer:
+    """It searches as the policy file says, and as the game's budget does where that is silent."""
+    usual, given = TOOLKITS[game].budgets.value, stored.metadata.get("search", {})
+    limits = [type(value)(given.get(name, value)) for name, value in usual._asdict().items()]
+    return SearchingPlayer(game, stored.network, type(usual)(*limits), stored.calibration("value"))
+
+
+def search_player(value: SearchingPlayer, calibration: Array, seed: int) -> SearchingPlayer:
+    """`value`, given far more time."""
+    limits = TOOLKITS[value.game].budgets.search
+    if isinstance(limits, ToAWin):
+        return SearchingPlayer(value.game, value.evaluator, limits)
+    return RolloutPlayer(value.game, value.evaluator, value.limits, calibration, seed)
+
+
+def _lines_of(planner: LookaheadPlanner | BestFirstPlanner, view: Array) -> list[Line]:
+    found = new_lines()
+    count = find_lines(planner, view, found)
+    bounds, chances = found.bounds.tolist(), found.chances[:count].tolist()
+    return [
+        Line(tuple(decode_all(found.moves[start:end])), None if math.isnan(chance) else chance)
+        for start, end, chance in zip(bounds, bounds[1:], chances, strict=False)
+    ]

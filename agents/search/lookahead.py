@@ -1,0 +1,219 @@
+"""Looking ahead to the next unseen card.
+
+Between two turned cards there is no chance in a game. So search best-first over the steps that
+turn nothing; each step that turns a card ends a line, and is scored before the card is seen.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solitaire_agents.search.containers import add_key, new_slots, pop, push, top_priority
+from solitaire_agents.search.evaluator import Evaluator, endgame_score, evaluate
+from solitaire_agents.search.space import (
+    MAX_STEPS,
+    Space,
+    has_unseen,
+    is_legal,
+    is_won,
+    list_steps,
+    new_positions,
+    open_view,
+    position_key,
+    take_step,
+)
+from solitaire_env.compiler import Array, copy_into, fill, inline, jit, kernel, local_array, wide
+
+WIN_SCORE = 30.0
+_POSITIONS_FOR_ANY_LINE = 1_900
+_LONGEST_CHOICE = 128
+
+
+class Lookahead(NamedTuple):
+    """How far to look. Scores, and so penalties and margins, are logits."""
+
+    positions: int
+    """The search goes past this only while it has found no line at all."""
+    step_penalty: float
+    """Taken off a line for each step that was a choice, since waiting keeps choices open."""
+    margin: float
+    """A position that scores this far below the best line so far is not followed up."""
+
+
+class Tree(NamedTuple):
+    """A row for each node. Node 0 is the start, and the last position is scratch."""
+
+    positions: Array
+    parents: Array
+    steps: Array
+    """The step that led here from the parent."""
+    scores: Array
+    penalties: Array
+    heap: Array
+    seen: Array
+    ends: Array
+    """The nodes that end the best few lines, best first."""
+    line: Array
+    """Where `line_to` writes."""
+
+
+class Choices(NamedTuple):
+    """The different lines that the lookahead found, best first, with a row for each."""
+
+    steps: Array
+    lengths: Array
+    ends: Array
+    merits: Array
+    scores: Array
+    """Of the positions in `ends`, which may stop short of those that earned the merits."""
+
+
+def new_tree(blank: Array, positions: int, lines: int = 1) -> Tree:
+    size = max(positions, _POSITIONS_FOR_ANY_LINE) + MAX_STEPS
+    return Tree(
+        positions=new_positions(blank, size + 1),
+        parents=np.empty(size, np.int32),
+        steps=np.empty(size, np.int32),
+        scores=np.empty(size),
+        penalties=np.empty(size),
+        heap=np.empty(size, np.int64),
+        seen=new_slots(size),
+        ends=np.empty(lines, np.int64),
+        line=np.empty(size, np.int32),
+    )
+
+
+def new_choices(blank: Array, count: int) -> Choices:
+    steps, lengths = np.empty((count, _LONGEST_CHOICE), np.int32), np.empty(count, np.int64)
+    return Choices(steps, lengths, new_positions(blank, count), np.empty(count), np.empty(count))
+
+
+@inline
+def merit(tree: Tree, node: int) -> float:
+    return float(tree.scores[node] - tree.penalties[node])
+
+
+@kernel
+def look_ahead(space: Space, evaluator: Evaluator, limits: Lookahead, tree: Tree) -> int:
+    """Search from `tree.positions[0]`, fill in `tree.ends`, and return how many lines there are."""
+    steps = local_array(MAX_STEPS, np.int32)
+    fill(tree.seen, 0)
+    add_key(tree.seen, position_key(space, tree.positions[0]))
+    tree.penalties[0] = 0
+    size, lines, waiting = 1, 0, push(tree.heap, 0, 0.0, 0)
+    while waiting and size < (limits.positions if lines else len(tree.heap) - MAX_STEPS):
+        if lines and top_priority(tree.heap) < _least_worth_following(tree, limits):
+            break
+        node, waiting = pop(tree.heap, waiting)
+        position = tree.positions[node]
+        count = list_steps(space, position, steps)
+        penalty = tree.penalties[node] + (limits.step_penalty if count > 1 else 0.0)
+        for step in steps[:count]:
+            child = tree.positions[size]
+            uncovers = take_step(space, position, wide(step), child)
+            if not add_key(tree.seen, position_key(space, child)):
+                continue
+            tree.parents[size], tree.steps[size], tree.penalties[size] = node, step, penalty
+            if is_won(space, child):
+                tree.scores[size], tree.ends[0] = WIN_SCORE, size
+                return 1
+            if uncovers or has_unseen(space, child):
+                tree.scores[size] = evaluate(evaluator, space, child)
+            else:
+                tree.scores[size] = endgame_score(space, child)
+            if uncovers:
+                lines = _rank_line(tree, lines, size)
+            else:
+                waiting = push(tree.heap, waiting, merit(tree, size), size)
+            size += 1
+    return lines
+
+
+@inline
+def _least_worth_following(tree: Tree, limits: Lookahead) -> float:
+    best = tree.ends[0]
+    return float(tree.scores[best] - (limits.margin + tree.penalties[best]))
+
+
+@inline
+def _rank_line(tree: Tree, lines: int, node: int) -> int:
+    index = lines
+    while index and merit(tree, tree.ends[index - 1]) < merit(tree, node):
+        if index < len(tree.ends):
+            tree.ends[index] = tree.ends[index - 1]
+        index -= 1
+    if index < len(tree.ends):
+        tree.ends[index] = node
+    return min(lines + 1, len(tree.ends))
+
+
+@kernel
+def line_to(space: Space, tree: Tree, end: int) -> int:
+    """Put a line in `tree.line`, without the steps that can wait, and return its length.
+
+    A step that could as well follow the turning of the card is better decided after seeing it.
+    """
+    line, count, node = tree.line, 0, end
+    while node:
+        count, node = count + 1, tree.parents[node]
+    node = end
+    for index in range(count - 1, -1, -1):
+        line[index], node = tree.steps[node], tree.parents[node]
+    if is_won(space, tree.positions[end]):
+        return count
+    needed, goal = count, position_key(space, tree.positions[end])
+    for index in range(count - 2, -1, -1):
+        _move_step(line, index, needed - 1)
+        if _leads_to(space, tree, line[:count], goal):
+            needed -= 1
+        else:
+            _move_step(line, needed - 1, index)
+    return needed
+
+
+@inline
+def _move_step(steps: Array, origin: int, target: int) -> None:
+    direction = 1 if origin < target else -1
+    for index in range(origin, target, direction):
+        steps[index], steps[index + direction] = steps[index + direction], steps[index]
+
+
+@kernel
+def _leads_to(space: Space, tree: Tree, steps: Array, goal: int) -> bool:
+    position = tree.positions[-1]
+    copy_into(position, tree.positions[0])
+    for step in steps:
+        if not is_legal(space, position, wide(step)):
+            return False
+        take_step(space, position, wide(step), position)
+    return position_key(space, position) == goal
+
+
+@inline
+def follow(space: Space, position: Array, steps: Array) -> None:
+    for step in steps:
+        take_step(space, position, wide(step), position)
+
+
+@jit
+def find_choices(
+    space: Space, evaluator: Evaluator, limits: Lookahead, view: Array, tree: Tree, choices: Choices
+) -> tuple[int, bool]:
+    """Return how many different lines a view has, and whether the first of them wins."""
+    open_view(space, view, tree.positions[0])
+    count = 0
+    for end in tree.ends[: look_ahead(space, evaluator, limits, tree)]:
+        if count == len(choices.lengths):
+            break
+        steps, position = tree.line[: line_to(space, tree, end)], choices.ends[count]
+        copy_into(position, tree.positions[0])
+        follow(space, position, steps)
+        is_new = len(steps) <= _LONGEST_CHOICE
+        for earlier in range(count):
+            is_new &= position_key(space, choices.ends[earlier]) != position_key(space, position)
+        if is_new:
+            copy_into(choices.steps[count], steps)
+            choices.lengths[count], choices.merits[count] = len(steps), merit(tree, end)
+            choices.scores[count] = evaluate(evaluator, space, position)
+            count += 1
+    return count, count > 0 and is_won(space, choices.ends[0])

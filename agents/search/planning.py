@@ -1,0 +1,108 @@
+"""A player's whole decision, from a view to its best few lines, in code that can be compiled."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solitaire_agents.models.calibration import calibrated
+from solitaire_agents.models.network import sigmoid
+from solitaire_agents.search.budget import WINNABLE, Budget
+from solitaire_agents.search.evaluator import Evaluator
+from solitaire_agents.search.lookahead import Choices, Lookahead, Tree, find_choices
+from solitaire_agents.search.solving import Solver, find_moves, short_moves
+from solitaire_agents.search.space import opening, spell_out
+from solitaire_env.compiler import Array, copy_into, driver, implements, operation
+from solitaire_env.core.moves import MAX_MOVES
+
+MOST_LINES = 5
+NO_CHANCE = math.nan
+
+
+class Lines(NamedTuple):
+    """Line `n` is `moves[bounds[n] : bounds[n + 1]]`."""
+
+    moves: Array
+    bounds: Array
+    chances: Array
+    """Of winning after each line, or `NO_CHANCE`."""
+
+
+def new_lines() -> Lines:
+    bounds = np.zeros(MOST_LINES + 1, np.int64)
+    return Lines(np.empty(MAX_MOVES, np.int32), bounds, np.empty(MOST_LINES))
+
+
+class LookaheadPlanner(NamedTuple):
+    """For a game with unseen cards: plans up to the next one."""
+
+    evaluator: Evaluator
+    limits: Lookahead
+    gives_chances: bool
+    calibration: Array
+    tree: Tree
+    choices: Choices
+    solver: Solver
+    """The last resort, where the lookahead finds no line."""
+    budget: Budget
+
+
+class BestFirstPlanner(NamedTuple):
+    """For a game with nothing hidden: plans a whole win, or else the best progress found."""
+
+    solver: Solver
+    budget: Budget
+
+
+@operation
+def find_lines(planner: Any, view: Array, lines: Lines) -> int:
+    """Write the best few lines, best first, and return their count. Each makes progress."""
+    raise NotImplementedError
+
+
+@implements(find_lines, BestFirstPlanner)
+@driver
+def _best_first_lines(planner: BestFirstPlanner, view: Array, lines: Lines) -> int:
+    planner.budget.spent[0] = 0
+    verdict, count = find_moves(planner.solver, view, planner.budget, lines.moves)
+    return _one_line(lines, count, 1.0 if verdict == WINNABLE else NO_CHANCE)
+
+
+@implements(find_lines, LookaheadPlanner)
+@driver
+def _lookahead_lines(planner: LookaheadPlanner, view: Array, lines: Lines) -> int:
+    solver, choices = planner.solver, planner.choices
+    count = opening(solver.space, view, lines.moves)
+    if count:
+        return _one_line(lines, count, NO_CHANCE)
+    found, wins = find_choices(
+        solver.space, planner.evaluator, planner.limits, view, planner.tree, choices
+    )
+    if not found:
+        planner.budget.spent[0] = 0
+        verdict, count = find_moves(solver, view, planner.budget, lines.moves)
+        return _one_line(lines, count if verdict == WINNABLE else 0, NO_CHANCE)
+    if wins:
+        length = int(choices.lengths[0])
+        copy_into(solver.steps, choices.steps[0, :length])
+        count = short_moves(solver, view, length, lines.moves)
+        return _one_line(lines, count, 1.0 if planner.gives_chances else NO_CHANCE)
+    for row in range(found):
+        start, steps = lines.bounds[row], choices.steps[row, : choices.lengths[row]]
+        lines.bounds[row + 1] = start + spell_out(solver.space, view, steps, lines.moves[start:])
+        lines.chances[row] = NO_CHANCE
+        if planner.gives_chances:
+            lines.chances[row] = calibrated(planner.calibration, raw_chance(choices, row))
+    return found
+
+
+@driver
+def raw_chance(choices: Choices, row: int) -> float:
+    """The network was trained on positions like the best line's end. The others trail by merit."""
+    return sigmoid(choices.scores[0] + choices.merits[row] - choices.merits[0])
+
+
+@driver
+def _one_line(lines: Lines, count: int, chance: float) -> int:
+    lines.bounds[1], lines.chances[0] = count, chance
+    return 1 if count > 0 else 0

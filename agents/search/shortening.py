@@ -1,0 +1,193 @@
+"""Shortening a line, counted in the plain moves that a person would make."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solitaire_agents.search.space import (
+    LONGEST_LINE,
+    Space,
+    card_moved,
+    count_moves,
+    is_legal,
+    is_won,
+    may_draw,
+    new_positions,
+    open_view,
+    position_key,
+    take_step,
+    turn_up_known,
+)
+from solitaire_env.compiler import Array, copy_into, driver, jit, kernel, wide
+from solitaire_env.core.cards import suit
+from solitaire_env.core.moves import DRAW, is_foundation, pack, unpack
+
+_DROPPED = -1
+_ILLEGAL = 2**30
+_FARTHEST_SHIFT = 10
+_SHIFTING_ROUNDS = 2
+
+
+class Shortener(NamedTuple):
+    steps_are_moves: bool
+    """Moves name their piles, so two can be joined. Other steps are dropped and reordered."""
+    positions: Array
+    """The line's start first, and scratch last."""
+    trial: Array
+
+
+def new_shortener(blank: Array, steps_are_moves: bool) -> Shortener:
+    positions = new_positions(blank, 2 + LONGEST_LINE * steps_are_moves)
+    return Shortener(steps_are_moves, positions, np.empty(LONGEST_LINE, np.int32))
+
+
+@driver
+def shorten(space: Space, shortener: Shortener, view: Array, line: Array) -> int:
+    """Shorten `line` in place, and return how many steps are left."""
+    if shortener.steps_are_moves:
+        return _join_moves(space, view, line, shortener.positions)
+    return _drop_and_shift(space, view, line, shortener.positions, shortener.trial)
+
+
+@jit
+def _join_moves(space: Space, view: Array, line: Array, positions: Array) -> int:
+    """Join two moves of one card into one or none, wherever the line still ends as it did."""
+    open_view(space, view, positions[0])
+    _replay(space, line, positions)
+    improved = True
+    while improved:
+        improved = False
+        for first in range(len(line) - 1, -1, -1):
+            last = _next_move_of_card(line, first)
+            if last != _DROPPED:
+                stretch, along = line[first : last + 1], positions[first : last + 2]
+                improved |= _join(space, stretch, along, positions[-1])
+    count = 0
+    for move in line:
+        line[count] = move
+        count += move != _DROPPED
+    return count
+
+
+@kernel
+def _next_move_of_card(line: Array, first: int) -> int:
+    if line[first] == _DROPPED or line[first] == DRAW:
+        return _DROPPED
+    card, _, pile = unpack(wide(line[first]))
+    on_top = 0
+    for index in range(first + 1, len(line)):
+        if line[index] != _DROPPED:
+            other, source, target = unpack(wide(line[index]))
+            if not is_foundation(pile) or suit(other) == suit(card):
+                if source == pile and not on_top:
+                    return index if other == card else _DROPPED
+                on_top += (target == pile) - (source == pile)
+    return _DROPPED
+
+
+@kernel
+def _join(space: Space, stretch: Array, positions: Array, scratch: Array) -> bool:
+    """Try one move, early or late, in place of the stretch's first and last."""
+    first, last = wide(stretch[0]), wide(stretch[-1])
+    card, source, _ = unpack(first)
+    target = unpack(last)[2]
+    joined = _DROPPED if source == target else pack(card, source, target)
+    for is_late in range(2):
+        stretch[0] = _DROPPED if is_late else joined
+        stretch[-1] = joined if is_late else _DROPPED
+        copy_into(scratch, positions[0])
+        if _leads_to(space, scratch, stretch, positions[-1]):
+            _replay(space, stretch, positions)
+            return True
+    stretch[0], stretch[-1] = first, last
+    return False
+
+
+@kernel
+def _leads_to(space: Space, position: Array, stretch: Array, goal: Array) -> bool:
+    has_uncovered = False
+    for move in stretch:
+        if move != _DROPPED:
+            if has_uncovered or not is_legal(space, position, wide(move)):
+                return False
+            has_uncovered = take_step(space, position, wide(move), position)
+    return position_key(space, position) == position_key(space, goal)
+
+
+@kernel
+def _replay(space: Space, line: Array, positions: Array) -> None:
+    for index in range(len(line)):
+        if line[index] == _DROPPED:
+            copy_into(positions[index + 1], positions[index])
+        else:
+            take_step(space, positions[index], wide(line[index]), positions[index + 1])
+
+
+@jit
+def _drop_and_shift(space: Space, view: Array, line: Array, positions: Array, trial: Array) -> int:
+    """For a line that wins or turns an unseen card. Any other that does so too will serve."""
+    open_view(space, view, positions[0])
+    count = len(line)
+    for _ in range(_SHIFTING_ROUNDS):
+        count = _drop_steps(space, positions, line[:count], trial)
+        _shift_steps(space, positions, line[:count], trial[:count])
+    return _drop_steps(space, positions, line[:count], trial)
+
+
+@kernel
+def _length(space: Space, positions: Array, steps: Array) -> int:
+    """The moves in a line, or `_ILLEGAL` unless it is legal and ends with its first goal."""
+    position, moves, is_over = positions[-1], 0, False
+    copy_into(position, positions[0])
+    for index in range(len(steps)):
+        step = wide(steps[index])
+        if is_over or not is_legal(space, position, step):
+            return _ILLEGAL
+        moves += count_moves(space, position, step)
+        uncovers = take_step(space, position, step, position)
+        is_over = not turn_up_known(space, position, step) if uncovers else is_won(space, position)
+    return moves if is_over else _ILLEGAL
+
+
+@kernel
+def _drop_steps(space: Space, positions: Array, line: Array, trial: Array) -> int:
+    """Drop each step that is not needed, alone or with the card's next step, which undoes it."""
+    count, best = len(line), _length(space, positions, line)
+    for first in range(count - 1, -1, -1):
+        card, second = card_moved(space, wide(line[first])), first + 1
+        while second < count and card_moved(space, wide(line[second])) != card:
+            second += 1
+        for also in (second, first):
+            kept = 0
+            for index in range(count):
+                trial[kept] = line[index]
+                kept += index != first and index != also
+            length = _length(space, positions, trial[:kept])
+            if length < best:
+                count, best = kept, length
+                copy_into(line, trial[:kept])
+                break
+            if second == count:  # There is no second step, so the other trial is the same.
+                break
+    return count
+
+
+@kernel
+def _shift_steps(space: Space, positions: Array, line: Array, trial: Array) -> None:
+    """Move steps earlier or later where that saves draws."""
+    best = _length(space, positions, line)
+    for origin in range(len(line)):
+        if not may_draw(space, wide(line[origin])):
+            continue
+        for direction in (-1, 1):
+            copy_into(trial, line)
+            for distance in range(_FARTHEST_SHIFT):
+                here = origin + direction * distance
+                there = here + direction
+                if not 0 <= there < len(line):
+                    break
+                trial[here], trial[there] = trial[there], trial[here]
+                length = _length(space, positions, trial)
+                if length < best:
+                    best = length
+                    copy_into(line, trial)

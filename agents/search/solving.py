@@ -1,0 +1,49 @@
+"""From a search's steps to the moves that a person would play."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solitaire_agents.search.budget import UNKNOWN, VERDICTS, WINNABLE, Budget, Finding
+from solitaire_agents.search.shortening import Shortener, shorten
+from solitaire_agents.search.space import NO_ROOM, Space, spell_out
+from solitaire_env.compiler import Array, driver, operation
+from solitaire_env.core.moves import MAX_MOVES, decode_all
+
+
+class Solver(NamedTuple):
+    """A search, and the room that it needs. It serves one thread at a time."""
+
+    space: Space
+    search: Any
+    """A `BestFirst`, or a game's own named tuple that implements `find_steps`."""
+    shortener: Shortener
+    steps: Array
+
+
+@operation
+def find_steps(search: Any, view: Array, budget: Budget, steps: Array) -> tuple[int, int]:
+    """Search for a win or for a way to turn an unseen card. Return the verdict and the length."""
+    raise NotImplementedError
+
+
+@driver
+def find_moves(solver: Solver, view: Array, budget: Budget, moves: Array) -> tuple[int, int]:
+    """`find_steps`, as the plain moves of a shortened line."""
+    verdict, length = find_steps(solver.search, view, budget, solver.steps)
+    count = short_moves(solver, view, length, moves) if length else 0
+    return (UNKNOWN, 0) if count == NO_ROOM else (verdict, count)
+
+
+@driver
+def short_moves(solver: Solver, view: Array, length: int, moves: Array) -> int:
+    """Shorten the first `length` of `solver.steps`, and `spell_out` what is left."""
+    length = shorten(solver.space, solver.shortener, view, solver.steps[:length])
+    return spell_out(solver.space, view, solver.steps[:length], moves)
+
+
+def find(solver: Solver, view: Array, budget: Budget) -> Finding:
+    """`find_moves`, for Python. Only a `winnable` finding has moves."""
+    moves = np.empty(MAX_MOVES, np.int32)
+    verdict, count = find_moves(solver, view, budget, moves)
+    return Finding(VERDICTS[verdict], tuple(decode_all(moves[: count * (verdict == WINNABLE)])))
