@@ -21,7 +21,7 @@ from solitaire_env.games.registry import variant_named
 from solitaire_experiments.bench.figures import Figure, Plan
 
 BATCH = 4096
-_BATCH_STEPS = 100  # Several whole games of Klondike.
+_BATCH_STEPS = 100  # Several whole games, where they are short.
 _SINGLE_STEPS = 3000
 _SPIEL_STEPS = 2000
 

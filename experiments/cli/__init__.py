@@ -12,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from solitaire_experiments.cli.options import ListsGames
 from solitaire_experiments.cli.output import INTERRUPTED, fill_closed_streams, say, show
 
 __all__ = ["main"]
@@ -71,7 +72,9 @@ def _app(arguments: list[str]) -> typer.Typer:
     )
     app.callback()(_solitaire)
     for name in [name for name in COMMANDS if [name] == arguments[:1]] or COMMANDS:
-        app.command()(getattr(import_module(f"{__name__}.{COMMANDS[name]}.{name}"), name))
+        app.command(cls=ListsGames)(
+            getattr(import_module(f"{__name__}.{COMMANDS[name]}.{name}"), name)
+        )
     return app
 
 
@@ -88,7 +91,7 @@ def _solitaire(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Deal, solve, learn and measure Klondike and Nationale."""
+    """Deal, solve, learn and measure solitaire games."""
 
 
 def _cause(error: Exception) -> str | None:

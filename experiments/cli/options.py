@@ -1,12 +1,32 @@
 """The options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
+
+
+class ListsGames(TyperCommand):
+    """A command whose options' help can list games. They are slow to import, so it does so late."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        from solitaire_env.games.registry import VARIANTS, one_of_each_family
+
+        lists = {
+            "{games}": VARIANTS,
+            "{families}": one_of_each_family(),
+            "{formats}": dict.fromkeys(name for each in VARIANTS.values() for name in each.formats),
+        }
+        for option in self.params:
+            if isinstance(option, TyperOption) and option.help:
+                for mark, names in lists.items():
+                    option.help = option.help.replace(mark, ", ".join(names))
+        super().format_help(ctx, formatter)
+
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-_GAME = typer.Option("--game", metavar="GAME", help="klondike-turn1, klondike-turn3 or nationale.")
+_GAME = typer.Option("--game", metavar="GAME", help="One of {games}.")
 GameName = Annotated[str | None, _GAME]
 RequiredGame = Annotated[str, _GAME]
 Workers = Annotated[

@@ -18,6 +18,11 @@ VARIANTS: dict[str, Variant] = {
 GAMES = tuple(VARIANTS)
 
 
+def one_of_each_family() -> list[str]:
+    """The last of each group of games that share their code."""
+    return list({type(variant): name for name, variant in VARIANTS.items()}.values())
+
+
 def _letters(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name).lower())
 

@@ -20,7 +20,7 @@ def bench(
     ] = None,
     games: Annotated[
         list[str] | None,
-        Option("--game", metavar="GAME", help="Repeatable.  [default: klondike-turn3, nationale]"),
+        Option("--game", metavar="GAME", help="Repeatable.  [default: {families}]"),
     ] = None,
     seconds: Annotated[float, Option(min=0, max=3600, help="For each measure of stepping.")] = 1.0,
     deals: Annotated[
@@ -36,14 +36,14 @@ def bench(
 
     from solitaire_env import SolitaireError
     from solitaire_env.errors import unknown
-    from solitaire_env.games.registry import variant_named
+    from solitaire_env.games.registry import one_of_each_family, variant_named
     from solitaire_experiments.bench import SECTIONS
     from solitaire_experiments.bench.figures import Plan, describe_machine, markdown
     from solitaire_experiments.deals.selection import Deals, read_wanted
 
     for section in set(sections or ()) - SECTIONS.keys():
         raise SolitaireError(unknown("section", section, SECTIONS))
-    names = [variant_named(game).name for game in games or ("klondike-turn3", "nationale")]
+    names = [variant_named(game).name for game in games or one_of_each_family()]
     to_solve = []
     for wanted in map(read_wanted, deals or ["20"]):
         if isinstance(wanted, int):

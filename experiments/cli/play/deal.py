@@ -23,7 +23,7 @@ def deal(
     catalogue: CatalogueFile = None,
     form: Annotated[
         str | None,
-        Option("--format", metavar="NAME", help="Write Klondike as solvitaire or pysol takes it."),
+        Option("--format", metavar="NAME", help="Write it for another program: {formats}."),
     ] = None,
     as_json: Json = False,
 ) -> None:

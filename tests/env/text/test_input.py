@@ -15,6 +15,7 @@ from sample_games import DATA, DEAL, KLONDIKES, games, read_data
 from solitaire_env import Game, Move, PositionError, Simulator, SolitaireError
 from solitaire_env.core.moves import encode_all
 from solitaire_env.records import read_game, read_games, read_record, to_record
+from solitaire_env.saving import write_atomically
 from solitaire_env.text import files
 
 TURN3 = "klondike-turn3"
@@ -329,10 +330,10 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     def full_disk(_descriptor):
         raise OSError(28, "No space left on device")
 
-    files.write_atomically(tmp_path / "file", "old")
+    write_atomically(tmp_path / "file", "old")
     monkeypatch.setattr("os.fsync", full_disk)
     with pytest.raises(OSError, match="No space left"):
-        files.write_atomically(tmp_path / "file", "new")
+        write_atomically(tmp_path / "file", "new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
