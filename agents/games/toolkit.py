@@ -22,8 +22,7 @@ from solitaire_env.catalogue import Grade
 from solitaire_env.compiler import Array, copy_into, local_array, overridable
 from solitaire_env.core import operations
 from solitaire_env.core.moves import Move, decode_all
-from solitaire_env.core.operations import Rules
-from solitaire_env.core.unseen import MAX_STATE_SIZE
+from solitaire_env.core.operations import MAX_STATE_SIZE, Rules
 from solitaire_env.games.variant import Variant
 
 _ENDS_KEPT = 48  # Many of them are one line, once the steps that can wait are left out.

@@ -24,9 +24,9 @@ from solitaire_agents.search.space import (
 )
 from solitaire_env.compiler import Array, copy_into, inline, jit, local_array, wide
 from solitaire_env.core import operations
+from solitaire_env.core.cards import MAX_CARDS
 from solitaire_env.core.moves import MAX_MOVES
-from solitaire_env.core.operations import Rules
-from solitaire_env.core.unseen import MAX_CARDS, MAX_STATE_SIZE
+from solitaire_env.core.operations import MAX_STATE_SIZE, Rules
 
 _MOST_SAMPLES = 2 * MAX_CARDS + 1  # Each decision but the last turns a card.
 

@@ -16,8 +16,8 @@ from solitaire_agents.search.lookahead import (
 )
 from solitaire_agents.search.space import Space, is_won, list_unseen, turn_up
 from solitaire_env.compiler import Array, copy_into, jit, kernel, local_array, wide
+from solitaire_env.core.cards import MAX_CARDS
 from solitaire_env.core.rng import shuffle
-from solitaire_env.core.unseen import MAX_CARDS
 
 
 class Rollouts(NamedTuple):

@@ -11,8 +11,8 @@ import numpy as np
 
 from solitaire_env.compiler import Array, copy_into, driver, local_array, overridable, wide
 from solitaire_env.core import operations, unseen
+from solitaire_env.core.cards import MAX_CARDS
 from solitaire_env.core.moves import MAX_LEGAL_MOVES, unpack
-from solitaire_env.core.unseen import MAX_CARDS
 
 Space = Any
 

@@ -11,6 +11,8 @@ from solitaire_env.compiler import Array
 from solitaire_env.core.deals import check_deal_number
 from solitaire_env.core.stepping import IGNORE, PLAY_RANDOM, TERMINATE, StepOptions
 from solitaire_env.errors import SolitaireError, quoted
+from solitaire_env.games.registry import variant_named
+from solitaire_env.simulator import Simulator
 from solitaire_env.text.settings import checked, within
 
 STEP_LIMIT = 1000
@@ -68,6 +70,14 @@ class Options:
             illegal_reward=self.illegal_reward,
             on_illegal=ON_ILLEGAL[self.on_illegal],
         )
+
+
+def simulator_and_options(game: str, given: dict[str, Any]) -> tuple[Simulator, Options]:
+    """Read an environment's arguments. Those that name a counter of the game set its start."""
+    names = {counter.name for counter in variant_named(game).table.counters}
+    options = Options.checked({key: given[key] for key in given if key not in names})
+    counters = {key: given[key] for key in given if key in names}
+    return Simulator(game, options.moves, options.thoughtful, **counters), options
 
 
 def _checked_deals(deals: object) -> Array:

@@ -16,7 +16,12 @@ from solitaire_env.core.moves import Move
 from solitaire_env.core.rng import new_generator
 from solitaire_env.core.stepping import ENDED, ILLEGAL, NO_DEAL, WON, Step, step_one
 from solitaire_env.envs.deal_pool import DealPool
-from solitaire_env.envs.options import RENDER_MODES, Options, checked_generator
+from solitaire_env.envs.options import (
+    RENDER_MODES,
+    Options,
+    checked_generator,
+    simulator_and_options,
+)
 from solitaire_env.envs.spaces import spaces_of
 from solitaire_env.errors import IllegalMoveError, PositionError, SolitaireError, quoted, unknown
 from solitaire_env.game import Game
@@ -40,8 +45,8 @@ class SolitaireEnv(gymnasium.Env[Array, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(self, game: str, **options: Any) -> None:
-        chosen = self._options = Options.checked(options)
-        self.simulator = Simulator(game, chosen.moves, chosen.thoughtful)
+        self.simulator, chosen = simulator_and_options(game, options)
+        self._options = chosen
         self.observation_space, self.action_space = spaces_of(self.simulator, chosen.on_illegal)
         self.render_mode = chosen.render_mode
         self._strict = chosen.strict

@@ -27,10 +27,15 @@ from solitaire_env.envs.kernels import (
     restart_batch,
     step_batch,
 )
-from solitaire_env.envs.options import RENDER_MODES, STEP_LIMIT, Options, checked_generator
+from solitaire_env.envs.options import (
+    RENDER_MODES,
+    STEP_LIMIT,
+    checked_generator,
+    simulator_and_options,
+)
 from solitaire_env.envs.spaces import spaces_of
 from solitaire_env.errors import SolitaireError, quoted, unknown
-from solitaire_env.simulator import Simulator, check_batch_size, check_legal
+from solitaire_env.simulator import check_batch_size, check_legal
 
 _AUTORESET = {
     AutoresetMode.NEXT_STEP: NEXT_STEP,
@@ -65,8 +70,7 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         **options: Any,
     ) -> None:
         self.num_envs = check_batch_size(num_envs)
-        self._options = Options.checked(options)
-        self.simulator = Simulator(game, self._options.moves, self._options.thoughtful)
+        self.simulator, self._options = simulator_and_options(game, options)
         self._pool = DealPool(game, self._options)
         if once and not len(self._pool.numbers):
             raise SolitaireError("once=True needs `deals`, `winnable` or `difficulty`")

@@ -1,5 +1,6 @@
 """What only the toy game has so far: a cell, a counter, a score and a part of a deck."""
 
+import gymnasium
 import numpy as np
 import pytest
 import toy_game
@@ -44,6 +45,9 @@ def test_a_counter_can_be_set():
         Game.from_text(ENDGAME + "; parks: 0").play("4S:t1-c1")
     state = Simulator("pocket", parks=5).deal([0])[0]
     assert Game.from_state("pocket", state).counters == {"parks": 5}
+    env = gymnasium.make("solitaire/Pocket-v0", parks=7)
+    env.reset(seed=0)
+    assert env.unwrapped.game.counters == {"parks": 7}
     with pytest.raises(SolitaireError, match="parks is a whole number from 0 to 9, not 10"):
         Simulator("pocket", parks=10)
     with pytest.raises(SolitaireError, match="nationale has no option 'parks'"):
