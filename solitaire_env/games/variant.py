@@ -5,12 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from solitaire_env.compiler import Array
-from solitaire_env.core.cards import card_name
+from solitaire_env.core.cards import DECK, card_name
 from solitaire_env.core.moves import DRAW, unpack
 from solitaire_env.core.operations import Rules
 from solitaire_env.core.piles import PILE_NAMES
-from solitaire_env.errors import SolitaireError, quoted
+from solitaire_env.errors import PositionError, SolitaireError, quoted
+from solitaire_env.games.arranging import NO_FAULT, NO_PILE, arrange, written_as
 from solitaire_env.games.pile_text import read_piles, write_piles
 from solitaire_env.games.table import Pile, Table
 from solitaire_env.text.fields import Field
@@ -37,6 +40,10 @@ class Variant(ABC):
     state_size: ClassVar[int]
     hides_cards: ClassVar[bool]
     formats: ClassVar[Mapping[str, ForeignFormat]] = {}
+    flags: ClassVar[tuple[str, ...]] = ()
+    """The fields that say yes or no. One that is left out says yes."""
+    faults: ClassVar[tuple[str, ...]] = ()
+    """The messages with which `arrange` refuses a position."""
     largest_count: ClassVar[int] = 127
     """No value in an observation is larger."""
 
@@ -54,11 +61,7 @@ class Variant(ABC):
 
     @abstractmethod
     def piles(self, state: Array) -> list[Pile]:
-        """The table's piles, in its order, with their cards."""
-
-    @abstractmethod
-    def state_of(self, piles: list[Pile], fields: Mapping[str, Field]) -> Array:
-        """The inverse of `piles`. Raise a field's error where the rules allow no such position."""
+        """The table's piles, in its order, with their cards. `arrange` is the inverse."""
 
     def counters(self, state: Array) -> dict[str, int]:
         """The value of each of the table's counters."""
@@ -72,17 +75,24 @@ class Variant(ABC):
     def fields(self) -> tuple[str, ...]:
         """The keys of a position's text, besides `game`."""
         counters = [counter.name for counter in self.table.counters]
-        return (*counters, *dict.fromkeys(pile.key for pile in self.table.piles))
+        return (*counters, *self.flags, *dict.fromkeys(pile.key for pile in self.table.piles))
 
     def read(self, fields: Mapping[str, Field]) -> Array:
         """Build a state from a position's fields, or raise `PositionError`."""
-        written = {
-            name: fields[name].number(values)
+        settings = [
+            fields[name].number(values) if fields[name].line else getattr(self, name)
             for name, _, values in self.table.counters
-            if fields[name].line
-        }
+        ]
         piles = read_piles(self.title, self.table, fields)
-        return self.with_options(written).state_of(piles, fields)
+        settings += [not fields[name].line or fields[name].flag() for name in self.flags]
+        state = np.zeros(self.state_size, np.int8)
+        fault = arrange(self.rules(), written_as(piles, settings), state)
+        if fault == NO_FAULT:
+            return state
+        index, pile, first, second = fault
+        card, other = (card_name(number % DECK) for number in (first, second))
+        cause = self.faults[index].format(count=first, card=card, other=other)
+        raise PositionError(cause) if pile == NO_PILE else fields[piles[pile].key].error(cause)
 
     def write(self, state: Array) -> dict[str, str]:
         """The fields of a position's text."""

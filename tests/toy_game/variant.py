@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from solitaire_env.compiler import copy_into, driver, implements
 from solitaire_env.core.cards import card_of
+from solitaire_env.games.arranging import NO_FAULT, arrange, cards_in
 from solitaire_env.games.table import Counter, Table, cells, columns, deck, foundations, stock
 from solitaire_env.games.variant import Variant
 from toy_game import rules
@@ -60,11 +60,14 @@ class PocketVariant(Variant):
             piles.append(pile.holding([card_of(rank, pile.suit) for rank in range(built)]))
         return piles
 
-    def state_of(self, piles, fields):
-        state = np.zeros(self.state_size, np.int8)
-        state[rules.PARKS] = self.parks
-        for stack, pile in enumerate(piles[:STACKS]):
-            state[place(stack, 0) : place(stack, len(pile.cards))] = pile.cards
-            state[HEIGHT + stack], state[FACE_DOWN + stack] = len(pile.cards), pile.face_down
-        state[BUILT:HEIGHT] = [len(pile.cards) for pile in piles[STACKS:]]
-        return state
+
+@implements(arrange, Pocket)
+@driver
+def _arrange(game, written, state):
+    state[rules.PARKS] = written.settings[0]
+    for stack in range(STACKS):
+        copy_into(state[place(stack, 0) :], cards_in(written, stack))
+        state[HEIGHT + stack] = written.sizes[stack]
+        state[FACE_DOWN + stack] = written.face_down[stack]
+    copy_into(state[BUILT:HEIGHT], written.sizes[STACKS:])
+    return NO_FAULT

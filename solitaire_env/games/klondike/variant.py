@@ -1,24 +1,22 @@
 """Klondike as Python sees it: its table, its piles, and why a move is refused."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
 
-import numpy as np
-
-from solitaire_env.compiler import Array
+from solitaire_env.compiler import Array, copy_into, driver, implements
 from solitaire_env.core.cards import DECK, card_name, card_of, suit
 from solitaire_env.core.moves import DRAW, unpack
 from solitaire_env.core.piles import FOUNDATION, PILE_NAMES, WASTE
-from solitaire_env.errors import PositionError
 from solitaire_env.games import table
+from solitaire_env.games.arranging import NO_FAULT, NO_PILE, Fault, Written, arrange, cards_in
 from solitaire_env.games.klondike import actions, observation, rules
 from solitaire_env.games.klondike.formats import FORMATS
 from solitaire_env.games.klondike.rules import COLUMNS, Klondike
 from solitaire_env.games.table import Pile, Table
 from solitaire_env.games.variant import Variant
-from solitaire_env.text.fields import Field
+
+_STOCK, _WASTE, _FIRST_FOUNDATION, _FIRST_COLUMN = 0, 1, 2, 6  # In the table's piles.
+_LARGE_TALON, _MANY_FACE_DOWN, _BROKEN_RUN = range(3)  # In the variant's faults.
 
 
 @cache
@@ -52,6 +50,12 @@ class KlondikeVariant(Variant):
 
     state_size = rules.STATE_SIZE
     fields = ("stock", "stock-seen", "waste", "foundations", *PILE_NAMES[:COLUMNS])
+    flags = ("stock-seen",)
+    faults = (
+        "stock and waste hold {count} cards; 24 are dealt",
+        "the columns hold more face-down cards than the 21 that are dealt",
+        "broken run: {card} cannot lie on {other}",
+    )
     formats = FORMATS
     hides_cards = True
     largest_count = rules.MAX_TALON
@@ -68,27 +72,6 @@ class KlondikeVariant(Variant):
 
     def observation_shapes(self) -> dict[str, tuple[int, ...]]:
         return dict(observation.SHAPES)
-
-    def state_of(self, piles: list[Pile], fields: Mapping[str, Field]) -> Array:
-        stock, waste, foundations, columns = piles[0], piles[1], piles[2:6], piles[6:]
-        talon = [*waste.cards, *reversed(stock.cards)]
-        if len(talon) > rules.MAX_TALON:
-            raise fields["stock"].error(f"stock and waste hold {len(talon)} cards; 24 are dealt")
-        if sum(pile.face_down for pile in columns) > rules.DEALT_FACE_DOWN:
-            raise PositionError("the columns hold more face-down cards than the 21 that are dealt")
-
-        state = np.zeros(self.state_size, np.int8)
-        state[rules.TALON : rules.TALON + len(talon)] = talon
-        state[rules.TALON_SIZE], state[rules.WASTE_SIZE] = len(talon), len(waste.cards)
-        seen = fields["stock-seen"]
-        state[rules.STOCK_SEEN] = not seen.line or seen.flag() or not stock.cards
-        state[rules.BUILT : rules.BUILT + 4] = [len(pile.cards) for pile in foundations]
-        for column, pile in enumerate(columns):
-            _check_run(fields[pile.key], pile.cards[pile.face_down :])
-            height = len(pile.cards)
-            state[rules.place(column, 0) : rules.place(column, height)] = pile.cards
-            state[rules.HEIGHT + column], state[rules.FACE_DOWN + column] = height, pile.face_down
-        return state
 
     def write(self, state: Array) -> dict[str, str]:
         fields = super().write(state)
@@ -135,7 +118,29 @@ class KlondikeVariant(Variant):
         )
 
 
-def _check_run(field: Field, run: Sequence[int]) -> None:
-    for parent, card in pairwise(run):
-        if not rules.fits_on(card, parent):
-            raise field.error(f"broken run: {card_name(card)} cannot lie on {card_name(parent)}")
+@implements(arrange, Klondike)
+@driver
+def _arrange(game: Klondike, written: Written, state: Array) -> Fault:
+    stock, waste = cards_in(written, _STOCK), cards_in(written, _WASTE)
+    if len(stock) + len(waste) > rules.MAX_TALON:
+        return _LARGE_TALON, _STOCK, len(stock) + len(waste), 0
+    face_down = 0
+    for count in written.face_down[_FIRST_COLUMN:]:
+        face_down += count
+    if face_down > rules.DEALT_FACE_DOWN:
+        return _MANY_FACE_DOWN, NO_PILE, 0, 0
+
+    copy_into(state[rules.TALON :], waste)
+    copy_into(state[rules.TALON + len(waste) :], stock[::-1])
+    state[rules.TALON_SIZE], state[rules.WASTE_SIZE] = len(stock) + len(waste), len(waste)
+    state[rules.STOCK_SEEN] = written.settings[0] == 1 or len(stock) == 0
+    copy_into(state[rules.BUILT :], written.sizes[_FIRST_FOUNDATION:_FIRST_COLUMN])
+    for column in range(COLUMNS):
+        pile = _FIRST_COLUMN + column
+        cards, face_down = cards_in(written, pile), written.face_down[pile]
+        for index in range(face_down + 1, len(cards)):
+            if not rules.fits_on(cards[index], cards[index - 1]):
+                return _BROKEN_RUN, pile, cards[index], cards[index - 1]
+        copy_into(state[rules.place(column, 0) :], cards)
+        state[rules.HEIGHT + column], state[rules.FACE_DOWN + column] = len(cards), face_down
+    return NO_FAULT

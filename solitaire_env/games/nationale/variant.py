@@ -1,21 +1,17 @@
 """Nationale as Python sees it: its table, its piles, and why a move is refused."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate
 
-import numpy as np
-
-from solitaire_env.compiler import Array
+from solitaire_env.compiler import Array, copy_into, driver, implements
 from solitaire_env.core.cards import card_name, card_of, suit
 from solitaire_env.core.moves import DRAW, unpack
 from solitaire_env.core.piles import ACE_PILE, PILE_NAMES
+from solitaire_env.games.arranging import NO_FAULT, Fault, Written, arrange, cards_in
 from solitaire_env.games.nationale import actions, observation, rules
 from solitaire_env.games.nationale.rules import COLUMNS, FOUNDATIONS, Nationale
 from solitaire_env.games.nationale.targets import ORIGINS
 from solitaire_env.games.table import Pile, Table, columns, deck, foundations
 from solitaire_env.games.variant import Variant
-from solitaire_env.text.fields import Field
 
 TABLE = Table(
     rules=(
@@ -29,6 +25,7 @@ TABLE = Table(
     deck=deck(copies=2),
     max_legal_moves=ORIGINS * actions.TARGETS,
 )
+_FIRST_COLUMN = 8  # In the table's piles.
 
 
 def _foundation(pile: int, pile_suit: int, built: int) -> list[int]:
@@ -51,15 +48,6 @@ class NationaleVariant(Variant):
 
     def observation_shapes(self) -> dict[str, tuple[int, ...]]:
         return dict(observation.SHAPES)
-
-    def state_of(self, piles: list[Pile], fields: Mapping[str, Field]) -> Array:
-        state = np.zeros(self.state_size, np.int8)
-        state[rules.BUILT : rules.BUILT + 8] = [len(pile.cards) for pile in piles[:8]]
-        cards = [card for pile in piles[8:] for card in pile.cards]
-        state[: len(cards)] = cards
-        ends = list(accumulate(len(pile.cards) for pile in piles[8:]))
-        state[rules.BOUNDS + 1 : rules.BOUNDS + 1 + COLUMNS] = ends
-        return state
 
     def piles(self, state: Array) -> list[Pile]:
         values = state.tolist()
@@ -93,3 +81,16 @@ class NationaleVariant(Variant):
             return f"{name} is not a neighbour in suit of {card_name(destination[-1])}"
         needed = _foundation(target, suit(card), 13)[len(destination) :]
         return f"that foundation needs {card_name(needed[0])}" if needed else "that pile is full"
+
+
+@implements(arrange, Nationale)
+@driver
+def _arrange(game: Nationale, written: Written, state: Array) -> Fault:
+    copy_into(state[rules.BUILT :], written.sizes[:_FIRST_COLUMN])
+    end = 0
+    for column in range(COLUMNS):
+        cards = cards_in(written, _FIRST_COLUMN + column)
+        copy_into(state[end:], cards)
+        end += len(cards)
+        state[rules.BOUNDS + column + 1] = end
+    return NO_FAULT
