@@ -85,14 +85,13 @@ def advance(
     built_after, turned_after = operations.count_progress(rules, state)
     built, turned = built_after - built_before, turned_after - turned_before
 
-    reward = options.step_reward + options.turned_reward * turned
+    # Subtracting keeps the v0 ids' sparse reward for a card taken back, -0.0, as adding would not.
+    cost = 0.0 - options.step_reward - options.turned_reward * turned
     if plays and outcome & WON:
-        reward += options.win_reward
+        cost -= options.win_reward
     if outcome & ILLEGAL:
-        reward += options.illegal_reward
-    # In the v0 ids a sparse reward for a card taken back is -0.0, which adding 0.0 would change.
-    reward = reward + options.built_reward * built if reward else options.built_reward * built
-    return reward, outcome, action, built, turned
+        cost -= options.illegal_reward
+    return options.built_reward * built - cost, outcome, action, built, turned
 
 
 @kernel

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from os import getpid
 from typing import Any
 
@@ -147,16 +147,13 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         rules, once = self.simulator.rules, self._settings.once
         restart_batch(rules, once, self._pool.numbers, self._batch, chosen, observations)
         self._started = True
-        return observations, _with_presence(chosen, action_mask=self._batch.masks.copy())
+        return observations, _add_present({}, chosen, {"action_mask": self._batch.masks.copy()})
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         stepped = ~self._batch.waiting
         results = self.step_arrays(actions)
         ended = results.terminated | results.truncated
-        info: dict[str, Any] = {
-            "action_mask": results.masks,
-            "_action_mask": np.ones(self.num_envs, np.bool_),
-        }
+        info = {"action_mask": results.masks, "_action_mask": self._every_game.copy()}
         outcome = {
             "is_success": results.won,
             "illegal": results.illegal,
@@ -164,16 +161,20 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
             "cards_turned": results.counts[1],
         }
         ending = {"deal": results.ended_deals, "_deal": ended} if np.count_nonzero(ended) else {}
-        if self._settings.autoreset != SAME_STEP:
-            info |= _with_presence(stepped, **outcome) | ending
+        if ending and self._settings.autoreset == SAME_STEP:
+            going_on = ~ended
+            info |= self._final_info(results, ended, outcome, ending)
+            outcome = {name: values * going_on for name, values in outcome.items()}
+            stepped &= going_on
         else:
-            going_on = (
-                {name: values * ~ended for name, values in outcome.items()} if ending else outcome
-            )
-            info |= _with_presence(stepped & ~ended, **going_on)
-            if ending:
-                info |= self._final_info(results, ended, outcome, ending)
+            info |= ending
+        _add_present(info, stepped, outcome)
         return results.observations, results.rewards, results.terminated, results.truncated, info
+
+    @cached_property
+    def _every_game(self) -> Array:
+        """Copying this is quicker than `np.ones`, which shows in a small batch."""
+        return np.ones(self.num_envs, np.bool_)
 
     def _final_info(
         self, results: Results, ended: Array, outcome: dict[str, Array], ending: dict[str, Any]
@@ -185,8 +186,8 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         for row, observation in zip(rows.tolist(), final, strict=True):
             observations[row] = observation
         last = {name: values * ended for name, values in outcome.items()}
-        final_info = _with_presence(ended, action_mask=masks, **last) | ending
-        return _with_presence(ended, final_obs=observations, final_info=final_info)
+        final_info = _add_present(ending.copy(), ended, {"action_mask": masks, **last})
+        return _add_present({}, ended, {"final_obs": observations, "final_info": final_info})
 
     def step_arrays(self, actions: Array) -> Results:
         """`step` without building an info dict, for adapters to other libraries."""
@@ -199,17 +200,18 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         if self._options.strict:
             check_legal(batch.masks, chosen, exempt=batch.waiting)
         keeps_final = settings.autoreset == SAME_STEP
+        count = self.num_envs
         results = Results(
-            observations=self._new_observations(self.num_envs),
-            masks=np.empty_like(batch.masks),
-            rewards=np.empty(self.num_envs, np.float64),
-            terminated=np.empty(self.num_envs, np.bool_),
-            truncated=np.empty(self.num_envs, np.bool_),
-            won=np.empty(self.num_envs, np.bool_),
-            illegal=np.empty(self.num_envs, np.bool_),
-            counts=np.empty((2, self.num_envs), np.int8),
-            ended_deals=np.empty(self.num_envs, np.int64),
-            final_observations=self._new_observations(self.num_envs if keeps_final else 0),
+            observations=self._new_observations(count),
+            masks=np.empty(batch.masks.shape, np.int8),
+            rewards=np.empty(count, np.float64),
+            terminated=np.empty(count, np.bool_),
+            truncated=np.empty(count, np.bool_),
+            won=np.empty(count, np.bool_),
+            illegal=np.empty(count, np.bool_),
+            counts=np.empty((2, count), np.int8),
+            ended_deals=np.empty(count, np.int64),
+            final_observations=self._new_observations(count if keeps_final else 0),
         )
         self._run_threads(
             self.simulator.rules, settings, self._pool.numbers, batch, chosen, results
@@ -271,9 +273,11 @@ class SolitaireVectorEnv(VectorEnv[Array, Array, Array]):
         return tuple(render_state(self.simulator, state, self.render_mode) for state in states)
 
 
-def _with_presence(present: Array, **values: Any) -> dict[str, Any]:
-    """Gymnasium's info layout: beside each key, `_key` says which games have it."""
-    return values | {f"_{key}": present.copy() for key in values}
+def _add_present(info: dict[str, Any], present: Array, values: dict[str, Any]) -> dict[str, Any]:
+    """Add `values` in Gymnasium's layout: beside each key, `_key` says which games have it."""
+    for key, value in values.items():
+        info[key], info["_" + key] = value, present.copy()
+    return info
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
