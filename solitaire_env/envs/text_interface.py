@@ -18,7 +18,7 @@ _DECORATION = string.whitespace + "`'\"*."
 _LONGEST_OBSERVATION, _LONGEST_MOVE = 10_000, 100
 
 
-class TextInterface(gymnasium.Wrapper[str, str, Array, Any], RecordConstructorArgs):
+class TextInterface(gymnasium.Wrapper[Any, Any, Array, Any], RecordConstructorArgs):
     """An observation is the position, with `??` for unseen cards, and then the legal moves.
 
     An action is one of those moves. Any other text is an illegal action, for which
