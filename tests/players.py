@@ -1,6 +1,7 @@
 """Ways to play games out, for the tests of agents and hints."""
 
 import random
+import re
 
 from solitaire_agents import hint
 from solitaire_agents.games.registry import TOOLKITS
@@ -61,3 +62,26 @@ def best_first_wins(name, evaluator, states, positions):
         find(TOOLKITS[name].new_solver(budget, evaluator), state, budget).verdict == "winnable"
         for state, budget in zip(states, budgets, strict=True)
     )
+
+
+def bare(game, stock=True):
+    """The position alone, as an app sends it: with the stock's cards, or `??` for them."""
+    position = game.to_text(view=True)
+    if not stock:
+        position = re.sub(
+            r"(?m)(?<=^stock:).*", lambda cards: " ??" * len(cards[0].split()), position
+        )
+    return Game.from_text(position)
+
+
+def press_hint(game, shown=bare, remembers=True, policy=None):
+    """Wire hints to a button: send what `shown` gives, play one move, and yield each hint."""
+    memory = None
+    for _ in range(3000):
+        advice = hint(shown(game), policy, memory=memory)
+        yield advice
+        if advice.move is None:
+            return
+        game.play(advice.move)
+        memory = advice.memory if remembers else None
+    raise AssertionError("the hints never ended")

@@ -1,83 +1,87 @@
-"""Who answers a hint: the policy where it can, then the heuristic, then the solver."""
+"""From whatever a caller names as its policy to a hint engine that asks it."""
 
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from solitaire_agents.agent import Agent, Line, Planner, Policy, follow_to_progress
-from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.hints.engine import new_engine
+from solitaire_agents.hints.workspace import Engine
 from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_files
 from solitaire_agents.models.policy_file import PolicyError
-from solitaire_agents.players.searching import heuristic_player
-from solitaire_agents.search.budget import Cutoff, check_cutoff, new_budget
+from solitaire_agents.players.searching import SearchingPlayer, heuristic_player
+from solitaire_agents.search.budget import check_cutoff
+from solitaire_agents.search.planning import Lines, find_lines, write_lines
 from solitaire_agents.stateful import NEEDS_HISTORY, StatefulPolicy
-from solitaire_env import Game, SolitaireError
-from solitaire_env.compiler import Array
+from solitaire_env import Game, IllegalMoveError, Move, SolitaireError
+from solitaire_env.compiler import Array, driver, implements
 from solitaire_env.errors import quoted
 
-Source = Literal["policy", "heuristic", "solver"]
-_PROOF_POSITIONS = 20_000
+
+class AgentPlanner:
+    """Lets the engine ask any agent."""
+
+    def __init__(self, game: str, agent: Agent) -> None:
+        self._game, self._agent = game, agent
+        # Lines depend on the view alone, so caching them changes nothing but the time taken.
+        self.lines = lru_cache(maxsize=512)(self._lines)
+
+    def _lines(self, view_bytes: bytes) -> list[Line]:
+        check_cutoff()
+        agent, view = self._agent, np.frombuffer(view_bytes, np.int8).copy()
+        if isinstance(agent, SearchingPlayer):
+            return agent.search(view)
+        if isinstance(agent, Planner):
+            return [line for line in agent.lines(view.copy()) if self._is_playable(view, line)]
+        return follow_to_progress(self._game, view, lambda view, _: agent.plan(view))
+
+    def _is_playable(self, view: Array, line: Line) -> bool:
+        game = Game.from_state(self._game, view)
+        try:
+            game.play_all(line.moves[:-1])
+            return bool(line.moves) and Move(line.moves[-1]) in game.legal_moves()
+        except IllegalMoveError:
+            return False
 
 
-class Advice(NamedTuple):
-    lines: list[Line]
-    source: Source
-    fallback: str | None = None
-    proved_lost: bool = False
+@implements(find_lines, AgentPlanner)
+@driver
+def _ask_agent(planner: AgentPlanner, view: Array, lines: Lines) -> int:
+    return write_lines(lines, planner.lines(view.tobytes()))
 
 
 class Adviser:
-    def __init__(self, game: str, agent: Agent | None, fallback: str | None = None) -> None:
+    def __init__(
+        self, game: str, agent: Agent | None, fallback: str | None = None, name: str = ""
+    ) -> None:
+        """Without an agent the heuristic answers, and `fallback` may say why."""
         if isinstance(agent, StatefulPolicy):
             agent, fallback = None, NEEDS_HISTORY
-        self._game, self._agent, self._fallback = game, agent, fallback
-        # Advice depends on the view alone, so remembering it changes nothing but the time taken.
-        self._remembered = lru_cache(maxsize=512)(self._advise)
+        self.game, self.fallback = game, fallback
+        self._name = "heuristic" if agent is None else name or type(agent).__name__
+        self._heuristic = AgentPlanner(game, heuristic_player(game))
+        self._policy = None if agent is None else AgentPlanner(game, agent)
+        self._shares_opening = isinstance(agent, SearchingPlayer) or (
+            isinstance(agent, Policy) and agent.simulator.moves == "direct"
+        )
 
-    def advise(self, view: Array) -> Advice:
-        return self._remembered(view.tobytes())
-
-    def _advise(self, view_bytes: bytes) -> Advice:
-        check_cutoff()
-        view, toolkit = np.frombuffer(view_bytes, np.int8).copy(), TOOLKITS[self._game]
-        seen, fallback = Game.from_state(self._game, view), self._fallback
-        if self._agent is not None:
-            lines = _lines_of(self._agent, seen)
-            if lines:
-                return Advice(lines, "policy")
-            fallback = "the policy found no move that makes progress"
-        verdict, moves = toolkit.find(view, new_budget(_PROOF_POSITIONS))
-        searcher: Source = "heuristic" if seen.has_unknown_cards else "solver"
-        if verdict == "unwinnable":
-            return Advice([], searcher, self._fallback, proved_lost=True)
-        lines = heuristic_player(self._game).lines(view)
-        if moves and not lines:
-            return Advice([Line(moves)], searcher, fallback)
-        return Advice(lines, "heuristic", fallback)
-
-
-def hasty_advice(seen: Game) -> Advice:
-    """For a hint that is out of time: the heuristic's, which takes milliseconds."""
-    with Cutoff().applied():
-        advice = adviser_for(seen.name, "heuristic").advise(seen.view())
-    return advice._replace(fallback="time ran out, so this is the heuristic's quick answer")
-
-
-def _lines_of(agent: Agent, seen: Game) -> list[Line]:
-    if isinstance(agent, Policy) and agent.simulator.moves == "direct":
-        opening = TOOLKITS[seen.name].opening(seen.state())
-        if opening:
-            return [Line(opening)]
-    if isinstance(agent, Planner):
-        return agent.lines(seen.state())
-    return follow_to_progress(seen.name, seen.state(), lambda view, _: agent.plan(view))
+    def new_engine(self) -> Engine:
+        return new_engine(
+            self.game,
+            self._policy,
+            self._heuristic,
+            self._name,
+            has_policy=self._policy is not None,
+            shares_opening=self._shares_opening,
+        )
 
 
 def adviser_for(game: str, policy: str | Path | Agent | None) -> Adviser:
     if isinstance(policy, Policy) and policy.simulator.game != game:
         return Adviser(game, None, f"the policy is for another game, {policy.simulator.game}")
+    if isinstance(policy, SearchingPlayer) and policy.game != game:
+        return Adviser(game, None, f"the policy is for another game, {policy.game}")
     if isinstance(policy, Agent):
         return Adviser(game, policy)
     policy = "value" if policy is None else policy
@@ -98,6 +102,7 @@ def _stamp(game: str, policy: str | Path) -> object:
 @lru_cache(maxsize=32)
 def _loaded_adviser(game: str, policy: str | Path, _stamp: object) -> Adviser:
     try:
-        return Adviser(game, None if policy == "heuristic" else load_agent(game, policy))
+        agent = None if policy == "heuristic" else load_agent(game, policy)
+        return Adviser(game, agent, name=str(policy))
     except PolicyError as error:
         return Adviser(game, None, str(error))

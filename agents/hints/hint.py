@@ -1,22 +1,29 @@
 """Hints: the next move, the plan that it belongs to, and why."""
 
-from dataclasses import dataclass
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, cast
 
-from solitaire_agents.agent import Agent, Line
-from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.hints.advisers import Advice, Adviser, Source, adviser_for, hasty_advice
-from solitaire_agents.hints.reasons import Reason, explain
-from solitaire_agents.search.budget import OutOfTime
-from solitaire_env import GAMES, Game, Move
-from solitaire_env.compiler import Array, copy_into, jit, wide
-from solitaire_env.core import operations
+import numpy as np
+
+from solitaire_agents.agent import Agent
+from solitaire_agents.hints.advisers import Adviser, adviser_for
+from solitaire_agents.hints.engine import answer, begin, conclude
+from solitaire_agents.hints.history import decide_from_history
+from solitaire_agents.hints.reasons import WORDS, Reason, reason_of
+from solitaire_agents.hints.workspace import FACTS
+from solitaire_agents.search.budget import Cutoff, OutOfTime
+from solitaire_agents.search.planning import read_lines
+from solitaire_env import GAMES, Game, Move, SolitaireError
+from solitaire_env.compiler import Array
 from solitaire_env.core.cards import card_name, parse_card
-from solitaire_env.core.moves import WASTE, encode_all, unpack
-from solitaire_env.core.operations import Rules
+from solitaire_env.core.moves import unpack
+from solitaire_env.core.piles import is_foundation
+from solitaire_env.errors import quoted
 from solitaire_env.game import check_is_game
 
+Source = Literal["policy", "heuristic", "solver"]
 PolicyChoice = str | Path | Agent | None
 
 
@@ -32,13 +39,19 @@ class Option:
 @dataclass(frozen=True)
 class Hint:
     options: tuple[Option, ...]
-    """Best first. Empty when the game is won, or nothing useful is left."""
+    """Best first. Empty when the game is won, or no way forward is left."""
     source: Source
     reason: Reason
     proved_lost: bool = False
     """No play wins, however the unseen cards lie."""
     fallback: str | None = None
     """Why the policy did not give this hint."""
+    memory: str = field(default="", compare=False, repr=False)
+    """Opaque. Pass it to the next `hint`: it holds the stock cards seen and the plan under way."""
+    needs: str | None = field(default=None, compare=False)
+    """What to send, `memory` or `waste`, where following single moves might otherwise not end."""
+    note: str | None = None
+    """Why the memory that was given was ignored."""
 
     @property
     def move(self) -> Move | None:
@@ -68,89 +81,62 @@ class Hint:
             ],
             "proved_lost": self.proved_lost,
             "fallback": self.fallback,
+            "memory": self.memory,
+            "needs": self.needs,
+            "note": self.note,
         }
 
 
-def hint(game: Game, policy: PolicyChoice = None) -> Hint:
-    """Advise from what the player has seen, going on with the plan that the latest moves began.
+def hint(game: Game, policy: PolicyChoice = None, *, memory: str | None = None) -> Hint:
+    """Advise one move, from what the player has seen.
 
+    `memory` is the previous hint's. With it, or with the game's moves, the plan under way goes on.
     `policy` is an agent, its name or its file; by default, the shipped `value` player. Where it
     cannot serve the heuristic does, and `fallback` says why. Threads may call this at once.
     """
     check_is_game(game)
-    if game.won:
-        return Hint((), "solver", Reason("won"))
+    if not isinstance(memory, str | None):
+        raise SolitaireError(f"a memory is the text that a hint returned, not {quoted(memory)}")
     try:
-        advice = _current_advice(game, adviser_for(game.name, policy))
+        return _hint(game, adviser_for(game.name, policy), memory)
     except OutOfTime:
-        advice = hasty_advice(game)
-    options: dict[Move, Option] = {}
-    for moves, chance in advice.lines:
-        # Many plans begin with draws, so they are told apart by the first card that moves.
-        first_card_move = next((move for move in moves if move.card), moves[0])
-        options.setdefault(first_card_move, Option(moves[0], moves, chance))
-    if options:
-        reason = explain(Game(game.variant, game.view()), advice.lines[0].moves)
+        with Cutoff().applied():  # The heuristic takes milliseconds.
+            seen = Game.from_state(game.name, game.view())
+            hasty = _hint(seen, adviser_for(game.name, "heuristic"), memory)
+        return replace(hasty, fallback="time ran out, so this is the heuristic's quick answer")
+
+
+def _hint(game: Game, adviser: Adviser, memory: str | None) -> Hint:
+    engine = adviser.new_engine()
+    if memory or not game.moves or game.won:
+        answer(engine, game.view(), _memory_bytes(memory or ""), bool(memory))
     else:
-        reason = Reason("proved_lost" if advice.proved_lost else "found_nothing")
-    return Hint(tuple(options.values()), advice.source, reason, advice.proved_lost, advice.fallback)
+        begin(engine, game.view())
+        decide_from_history(engine, game)
+        conclude(engine)
+    facts = dict(zip(FACTS, engine.facts.tolist(), strict=True))
+    said = {key: WORDS[key][facts[key]] or None for key in ("source", "fallback", "needs", "note")}
+    lines = read_lines(engine.lines, facts["options"])
+    return Hint(
+        options=tuple(Option(moves[0], moves, chance) for moves, chance in lines),
+        source=cast(Source, said["source"]),
+        reason=reason_of(engine.reason),
+        proved_lost=bool(facts["proved_lost"]),
+        fallback=None if game.won else adviser.fallback or said["fallback"],
+        memory=urlsafe_b64encode(engine.memory[: facts["memory_size"]].tobytes())
+        .decode()
+        .rstrip("="),
+        needs=said["needs"],
+        note=said["note"],
+    )
 
 
-def _current_advice(game: Game, adviser: Adviser) -> Advice:
-    """Retrace the advice since the last unseen card was turned, to find the plan now under way.
-
-    Planning afresh after every move could go round in circles. A move that the player chose
-    alone does call for a new plan, but each costs a search. So after the first few such detours
-    we skip to the roundest move number that is left. While hints are followed, the stretches
-    between round numbers double, so one is soon long enough to finish its plan.
-    """
-    moves, past = game.moves, game.restarted()
-    first = _last_turn(game.variant.rules(), past.state(), past.state(), encode_all(moves))
-    past.play_all(moves[:first])
-    moves, start, detours = moves[first:], 0, 0
-    while True:
-        advice = adviser.advise(past.view())
-        since = moves[start:]
-        if not since:
-            return advice
-        plan = advice.lines[0].moves if advice.lines else ()
-        followed = _shared_length(plan, since)
-        if followed == len(since) < len(plan):
-            lines = [line for line in advice.lines if line.moves[:followed] == since]
-            rests = [Line(line.moves[followed:], line.chance) for line in lines]
-            return advice._replace(lines=[rest for rest in rests if rest.moves])
-        resume = start + followed
-        if not 0 < followed == len(plan):
-            detours += 1
-            is_traced = detours <= TOOLKITS[game.name].detours_traced
-            resume = resume + 1 if is_traced else _roundest(resume + 1, len(moves))
-        past.play_all(moves[start:resume])
-        start = resume
-
-
-def _shared_length(one: tuple[Move, ...], other: tuple[Move, ...]) -> int:
-    pairs = enumerate(zip(one, other, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
-
-
-def _roundest(low: int, high: int) -> int:
-    """The number from `low` to `high` that ends in the most binary zeros."""
-    while high & high - 1 >= low:
-        high &= high - 1
-    return high
-
-
-@jit
-def _last_turn(rules: Rules, state: Array, view: Array, moves: Array) -> int:
-    """How many of the moves had been played when the last unseen card was turned."""
-    played = 0
-    for index in range(len(moves)):
-        copy_into(view, state)
-        operations.hide_unseen(rules, view)
-        if operations.turns_unknown(rules, view, wide(moves[index])):
-            played = index + 1
-        operations.play(rules, state, wide(moves[index]))
-    return played
+def _memory_bytes(memory: str) -> Array:
+    """None of them, where the text is no base64. The engine then finds it damaged."""
+    try:
+        return np.array(bytearray(urlsafe_b64decode(memory.strip() + "==")), np.uint8)
+    except ValueError:
+        return np.empty(0, np.uint8)
 
 
 def best_place(
@@ -169,7 +155,9 @@ def best_place(
                     return move
                 break
     empty = {pile.name for pile in game.variant.piles(game.state()) if not pile.cards}
-    return max(moves, key=lambda move: (unpack(move.code)[2] > WASTE, move.target not in empty))
+    return max(
+        moves, key=lambda move: (is_foundation(unpack(move.code)[2]), move.target not in empty)
+    )
 
 
 def warm_up(*games: str, policy: PolicyChoice = None) -> None:
@@ -179,4 +167,9 @@ def warm_up(*games: str, policy: PolicyChoice = None) -> None:
         hint(game, policy)
         game.look_at_stock()
         hint(game, policy)
-        hint(game, "heuristic")  # It also runs the solver, which the policy may never have needed.
+        advice = hint(game, "heuristic")  # It also runs the solver.
+        while advice.move:  # A whole game meets every kind of plan.
+            game.play_all(advice.plan)
+            bare = Game.from_state(name, game.view())
+            advice = hint(bare, "heuristic", memory=advice.memory)
+        hint(game, policy)

@@ -1,6 +1,5 @@
 """The players that search: `heuristic`, `value` and `search`."""
 
-import math
 import zlib
 
 import numpy as np
@@ -19,11 +18,11 @@ from solitaire_agents.search.planning import (
     find_lines,
     new_lines,
     raw_chance,
+    read_lines,
 )
 from solitaire_agents.search.rollouts import Rollouts, roll_out
 from solitaire_env.checks import checked_state
 from solitaire_env.compiler import Array
-from solitaire_env.core.moves import decode_all
 from solitaire_env.core.rng import new_generator
 
 _TRUST_IN_LOOKAHEAD = 0.2
@@ -41,7 +40,13 @@ class SearchingPlayer(Planner):
         return TOOLKITS[self.game].new_planner(self.evaluator, self.limits, self.calibration)
 
     def lines(self, view: Array) -> list[Line]:
-        return _lines_of(self.new_planner(), checked_state(TOOLKITS[self.game].variant, view))
+        view = checked_state(TOOLKITS[self.game].variant, view)
+        opening = TOOLKITS[self.game].opening(view)
+        return [Line(opening)] if opening else self.search(view)
+
+    def search(self, view: Array) -> list[Line]:
+        """The lines of a sound view, with no opening: an unseen stock card does not play."""
+        return _lines_of(self.new_planner(), view)
 
 
 class RolloutPlayer(SearchingPlayer):
@@ -53,9 +58,9 @@ class RolloutPlayer(SearchingPlayer):
         super().__init__(game, network, limits, calibration)
         self._seed = seed
 
-    def lines(self, view: Array) -> list[Line]:
+    def search(self, view: Array) -> list[Line]:
         toolkit, planner = TOOLKITS[self.game], self.new_planner()
-        view, rollouts = checked_state(toolkit.variant, view), toolkit.budgets.search
+        rollouts = toolkit.budgets.search
         assert isinstance(planner, LookaheadPlanner) and isinstance(rollouts, Rollouts)
         lines, choices = _lines_of(planner, view), planner.choices
         merits = choices.merits[: min(len(lines), rollouts.lines)]
@@ -96,8 +101,4 @@ def search_player(value: SearchingPlayer, calibration: Array, seed: int) -> Sear
 def _lines_of(planner: LookaheadPlanner | BestFirstPlanner, view: Array) -> list[Line]:
     found = new_lines()
     count = find_lines(planner, view, found)
-    bounds, chances = found.bounds.tolist(), found.chances[:count].tolist()
-    return [
-        Line(tuple(decode_all(found.moves[start:end])), None if math.isnan(chance) else chance)
-        for start, end, chance in zip(bounds, bounds[1:], chances, strict=False)
-    ]
+    return read_lines(found, count)

@@ -1,19 +1,21 @@
 """A player's whole decision, from a view to its best few lines, in code that can be compiled."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from solitaire_agents.agent import Line
 from solitaire_agents.models.calibration import calibrated
 from solitaire_agents.models.network import sigmoid
 from solitaire_agents.search.budget import WINNABLE, Budget
 from solitaire_agents.search.evaluator import Evaluator
 from solitaire_agents.search.lookahead import Choices, Lookahead, Tree, find_choices
 from solitaire_agents.search.solving import Solver, find_moves, short_moves
-from solitaire_agents.search.space import opening, spell_out
+from solitaire_agents.search.space import spell_out
 from solitaire_env.compiler import Array, copy_into, driver, implements, operation
-from solitaire_env.core.moves import MAX_MOVES
+from solitaire_env.core.moves import MAX_MOVES, decode_all, encode_all
 
 MOST_LINES = 5
 NO_CHANCE = math.nan
@@ -31,6 +33,21 @@ class Lines(NamedTuple):
 def new_lines() -> Lines:
     bounds = np.zeros(MOST_LINES + 1, np.int64)
     return Lines(np.empty(MAX_MOVES, np.int32), bounds, np.empty(MOST_LINES))
+
+
+def read_lines(lines: Lines, count: int) -> list[Line]:
+    chances = [None if math.isnan(chance) else chance for chance in lines.chances[:count].tolist()]
+    return [Line(tuple(decode_all(line_of(lines, row))), chances[row]) for row in range(count)]
+
+
+def write_lines(lines: Lines, given: Sequence[Line]) -> int:
+    """Return how many there was room for."""
+    for row, (moves, chance) in enumerate(given[:MOST_LINES]):
+        codes = encode_all(moves)[: len(lines.moves) // MOST_LINES]
+        lines.bounds[row + 1] = lines.bounds[row] + len(codes)
+        line_of(lines, row)[:] = codes
+        lines.chances[row] = NO_CHANCE if chance is None else chance
+    return min(len(given), MOST_LINES)
 
 
 class LookaheadPlanner(NamedTuple):
@@ -65,28 +82,25 @@ def find_lines(planner: Any, view: Array, lines: Lines) -> int:
 def _best_first_lines(planner: BestFirstPlanner, view: Array, lines: Lines) -> int:
     planner.budget.spent[0] = 0
     verdict, count = find_moves(planner.solver, view, planner.budget, lines.moves)
-    return _one_line(lines, count, 1.0 if verdict == WINNABLE else NO_CHANCE)
+    return set_only_line(lines, count, 1.0 if verdict == WINNABLE else NO_CHANCE)
 
 
 @implements(find_lines, LookaheadPlanner)
 @driver
 def _lookahead_lines(planner: LookaheadPlanner, view: Array, lines: Lines) -> int:
     solver, choices = planner.solver, planner.choices
-    count = opening(solver.space, view, lines.moves)
-    if count:
-        return _one_line(lines, count, NO_CHANCE)
     found, wins = find_choices(
         solver.space, planner.evaluator, planner.limits, view, planner.tree, choices
     )
     if not found:
         planner.budget.spent[0] = 0
         verdict, count = find_moves(solver, view, planner.budget, lines.moves)
-        return _one_line(lines, count if verdict == WINNABLE else 0, NO_CHANCE)
+        return set_only_line(lines, count if verdict == WINNABLE else 0, NO_CHANCE)
     if wins:
         length = int(choices.lengths[0])
         copy_into(solver.steps, choices.steps[0, :length])
         count = short_moves(solver, view, length, lines.moves)
-        return _one_line(lines, count, 1.0 if planner.gives_chances else NO_CHANCE)
+        return set_only_line(lines, count, 1.0 if planner.gives_chances else NO_CHANCE)
     for row in range(found):
         start, steps = lines.bounds[row], choices.steps[row, : choices.lengths[row]]
         lines.bounds[row + 1] = start + spell_out(solver.space, view, steps, lines.moves[start:])
@@ -103,6 +117,12 @@ def raw_chance(choices: Choices, row: int) -> float:
 
 
 @driver
-def _one_line(lines: Lines, count: int, chance: float) -> int:
+def line_of(lines: Lines, row: int) -> Array:
+    return lines.moves[lines.bounds[row] : lines.bounds[row + 1]]
+
+
+@driver
+def set_only_line(lines: Lines, count: int, chance: float) -> int:
+    """Make the first `count` moves the only line, and return how many lines that is."""
     lines.bounds[1], lines.chances[0] = count, chance
     return 1 if count > 0 else 0

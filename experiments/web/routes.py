@@ -16,15 +16,19 @@ def api_routes(players: Players) -> APIRouter:
     hints, taps = Lane("hints", 2, HINT_SECONDS), Lane("taps", 2, HINT_SECONDS)
     solves = Lane("solves", 1, SOLVER_SECONDS)
 
-    async def advise(client: Request, game: Game, name: str | None) -> schemas.Hint:
+    async def advise(
+        client: Request, game: Game, name: str | None, memory: str | None
+    ) -> schemas.Hint:
         policy = players.named(name)
-        return schemas.Hint(**await hints.run(client, lambda: hint(game, policy).to_json()))
+        return schemas.Hint(
+            **await hints.run(client, lambda: hint(game, policy, memory=memory).to_json())
+        )
 
     @api.post("/hint")
     async def hint_for_position(request: schemas.HintRequest, client: Request) -> schemas.Hint:
         """The best move in a position, after the moves made since. It never peeks."""
         game = from_record(request.model_dump(), request.game)
-        return await advise(client, game, request.policy)
+        return await advise(client, game, request.policy, request.memory)
 
     @api.get("/setup")
     async def games_and_agents() -> schemas.Setup:
@@ -44,7 +48,7 @@ def api_routes(players: Players) -> APIRouter:
     @api.post("/table/hint")
     async def hint_for_table(request: schemas.TableHintRequest, client: Request) -> schemas.Hint:
         """The best move on this table."""
-        return await advise(client, tables.game_on(request), request.policy)
+        return await advise(client, tables.game_on(request), request.policy, request.memory)
 
     @api.post("/table/place")
     async def place(request: schemas.PlaceRequest, client: Request) -> schemas.Place:

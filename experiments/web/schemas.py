@@ -17,6 +17,7 @@ Moves = Annotated[
 Policy = Annotated[
     Word | None, Field(description="An agent's name from /api/setup, never a file's path.")
 ]
+Memory = Annotated[Text | None, Field(description="The `memory` of the previous hint.")]
 Pick = Literal["any", "winnable", "easy", "medium", "hard"]
 
 
@@ -27,6 +28,7 @@ class HintRequest(BaseModel):
     moves: Moves = []
     game: Word | None = Field(None, description="The game, where the position does not name it.")
     policy: Policy = None
+    memory: Memory = None
 
 
 class _Start(BaseModel):
@@ -63,6 +65,7 @@ class Table(_Start):
 
 class TableHintRequest(Table):
     policy: Policy = None
+    memory: Memory = None
 
 
 class PlaceRequest(TableHintRequest):
@@ -123,7 +126,7 @@ class Option(BaseModel):
 class Hint(BaseModel):
     """The same object that `solitaire hint --json` prints."""
 
-    move: str | None = Field(description="Null when nothing useful is left.")
+    move: str | None = Field(description="Null when the game is won, or no way forward is left.")
     plan: list[str] = Field(description="The line that `move` begins, up to an unseen card.")
     source: Literal["policy", "heuristic", "solver"]
     reason: str
@@ -133,6 +136,11 @@ class Hint(BaseModel):
     options: list[Option] = Field(description="The best few moves, best first.")
     proved_lost: bool
     fallback: str | None = Field(description="Why the policy did not serve, if it did not.")
+    memory: str = Field(description="Opaque. Send it with the next position.")
+    needs: Literal["memory", "waste"] | None = Field(
+        description="What to send to be sure of progress."
+    )
+    note: str | None = Field(description="Why the memory that was sent was ignored, if it was.")
 
 
 class Place(BaseModel):

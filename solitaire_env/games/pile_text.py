@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from solitaire_env.core.cards import SUITS, card_name, suit
+from solitaire_env.core.cards import SUITS, UNKNOWN, card_name, suit
 from solitaire_env.games.table import Pile, Table
 from solitaire_env.text.fields import Field, card_list, check_cards
 
@@ -20,9 +20,14 @@ def read_piles(title: str, table: Table, fields: Mapping[str, Field]) -> list[Pi
         elif pile.kind == "stock":
             cards = field.cards(seen=False)
             piles.append(pile.holding(cards[::-1], len(cards)))
+        elif pile.kind == "waste":
+            cards = field.cards(seen=False)
+            if cards[-1:] == [UNKNOWN]:
+                raise field.error("the waste's top card, its last, is face up, so write it out")
+            piles.append(pile.holding(cards))
         else:
             cards = field.cards()
-            if pile.kind == "cell" and len(cards) > 1:
+            if len(cards) > 1:
                 raise field.error("a cell holds one card")
             piles.append(pile.holding(cards))
     check_cards([(fields[pile.key], pile.cards) for pile in piles], table.deck)

@@ -28,12 +28,21 @@ def _opening_moves(draw: int, view: Array, moves: Array) -> int:
             moves[0], best = move, merit
     if best:
         return 1
-    seen_in_stock = 0
-    while view[rules.TALON + view[rules.WASTE_SIZE] + seen_in_stock] != UNKNOWN:
-        seen_in_stock += 1
-    draws = seen_in_stock // draw + 1
+    draws = _draws_to_unseen(draw, view)
     fill(moves[:draws], DRAW)
     return draws
+
+
+@kernel
+def _draws_to_unseen(draw: int, view: Array) -> int:
+    """The unseen card may lie in the waste, and then the draws go round."""
+    draws, waste, size = 0, wide(view[rules.WASTE_SIZE]), wide(view[rules.TALON_SIZE])
+    while True:
+        before, waste = waste, rules.waste_after_draw(draw, waste, size)
+        draws += 1
+        for index in range(before, waste):
+            if view[rules.TALON + index] == UNKNOWN:
+                return draws
 
 
 @kernel

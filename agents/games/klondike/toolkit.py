@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from solitaire_agents.games.klondike import opening  # noqa: F401 (it implements an operation)
+from solitaire_agents.games.klondike import hinting, opening  # noqa: F401 (they add operations)
 from solitaire_agents.games.klondike.action_features import ACTION_FEATURE_SET
 from solitaire_agents.games.klondike.board import BOARD_FIELDS, new_layout
 from solitaire_agents.games.klondike.features import FEATURE_SET

@@ -21,6 +21,9 @@ def hint(
         str | None,
         Option(metavar="NAME|PATH", help="Whom to ask, as for evaluate.  [default: value]"),
     ] = None,
+    memory: Annotated[
+        str | None, Option(metavar="TEXT", help="The `memory` of the previous hint's --json.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Advise a move, from what the player has seen."""
@@ -36,7 +39,9 @@ def hint(
 
         if is_import_path(policy):
             adviser = resolve_agent(policy, Simulator(position.name))
-    advice = solitaire_agents.hint(position, adviser)
+    advice = solitaire_agents.hint(position, adviser, memory=memory)
+    if advice.note:
+        say(advice.note)
     if advice.fallback:
         say(f"the hint comes from the {advice.source}: {advice.fallback}")
     text = "" if as_json else f"{board(position, advice.move)}\n\n{_text(advice)}"

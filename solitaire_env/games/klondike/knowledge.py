@@ -7,6 +7,7 @@ from solitaire_env.core import operations, unseen
 from solitaire_env.core.bits import bit_at, low_bits
 from solitaire_env.core.cards import DECK, UNKNOWN, rank, suit
 from solitaire_env.core.moves import DRAW, unpack
+from solitaire_env.core.piles import WASTE
 from solitaire_env.core.rng import mix
 from solitaire_env.games.klondike.rules import (
     BUILT,
@@ -56,6 +57,8 @@ def turns_unknown(rules: Klondike, state: Array, move: int) -> bool:
                 return True
         return False
     card, source, _ = unpack(move)
+    if source == WASTE:
+        return bool(state[WASTE_SIZE] > 1 and state[TALON + state[WASTE_SIZE] - 2] == UNKNOWN)
     if source >= COLUMNS or not state[FACE_DOWN + source]:
         return False
     first_face_up = place(source, state[FACE_DOWN + source])
@@ -142,9 +145,8 @@ def is_sound(rules: Klondike, state: Array) -> bool:
         for index in range(face_down + 1, height):
             if not fits_on(state[place(column, index)], state[place(column, index - 1)]):
                 return False
-    for index in range(state[WASTE_SIZE]):
-        if state[TALON + index] == UNKNOWN:
-            return False
+    if state[WASTE_SIZE] and state[TALON + state[WASTE_SIZE] - 1] == UNKNOWN:
+        return False
     return cards_face_down(state) <= DEALT_FACE_DOWN and _has_each_card_once(rules, state)
 
 

@@ -6,7 +6,7 @@ import pytest
 from players import TUNING, dealt, follow_hints, played_badly, played_out, reshuffled
 
 from solitaire_agents import best_place, hint, load_agent, solve, warm_up
-from solitaire_agents.hints.reasons import SENTENCES
+from solitaire_agents.hints.reasons import WORDS
 from solitaire_agents.loading import policy_path
 from solitaire_env import GAMES, Game, SolitaireError
 
@@ -107,7 +107,7 @@ def test_options_are_ranked_and_the_hint_survives_json_and_copying():
     assert len(chances) > 1 and chances == sorted(chances, reverse=True)
     written = json.loads(json.dumps(advice.to_json()))
     assert written["move"] == written["plan"][0] == advice.move
-    assert written["reason_code"] in SENTENCES
+    assert written["reason_code"] in WORDS["arguments"]["code"]
     assert copy.deepcopy(advice).reason.arguments == advice.reason.arguments
 
 
@@ -156,7 +156,7 @@ def test_found_nothing_is_not_called_proved(monkeypatch):
     games = (dealt("klondike-turn3", TUNING + n) for n in range(9))
     player = load_agent("klondike-turn3", "heuristic")
     stuck = next(game for game in games if not played_out(player, game).won)
-    monkeypatch.setattr("solitaire_agents.hints.advisers._PROOF_POSITIONS", 0)
+    monkeypatch.setattr("solitaire_agents.hints.engine._PROOF_POSITIONS", 0)
     advice = hint(stuck, player)
     assert (advice.move, advice.proved_lost, advice.reason.code) == (None, False, "found_nothing")
 

@@ -6,7 +6,7 @@ import pytest
 from players import TUNING, dealt, played_badly
 
 from solitaire_agents import hint, load_agent, solve
-from solitaire_agents.hints.advisers import Adviser
+from solitaire_agents.hints.advisers import AgentPlanner
 from solitaire_agents.search import budget
 from solitaire_agents.search.budget import Cutoff, CutShort, OutOfTime
 from solitaire_env import GAMES, Game
@@ -64,7 +64,7 @@ def test_a_cancelled_hint_does_no_more(name):
 
 def test_advice_that_was_cut_short_is_not_remembered(looks):
     agent, view = load_agent("nationale", "value"), Game.deal(*HARD).view()
-    adviser = Adviser("nationale", agent)
+    planner = AgentPlanner("nationale", agent)
     with Cutoff(deadline=3).applied(), pytest.raises(OutOfTime):
-        adviser.advise(view)
-    assert adviser.advise(view) == Adviser("nationale", agent).advise(view)
+        planner.lines(view.tobytes())
+    assert planner.lines(view.tobytes()) == agent.lines(view)

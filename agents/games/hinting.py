@@ -1,0 +1,36 @@
+"""What hints ask of a game. It must implement `last_card`, and the rest make its hints better."""
+
+from solitaire_env.compiler import Array, driver, operation, overridable
+from solitaire_env.core.operations import Rules
+
+NO_CARD = -1
+
+
+@operation
+def last_card(rules: Rules, view: Array, column: int) -> int:
+    """The card that lies on all others in a column, or `NO_CARD`."""
+    raise NotImplementedError
+
+
+@overridable
+@driver
+def recall(rules: Rules, earlier: Array, view: Array) -> bool:
+    """Add to `view` what was known in an `earlier` one, and return True if it is the same game."""
+    return False
+
+
+@overridable
+@driver
+def settle(rules: Rules, view: Array) -> bool:
+    """Undo the draws that change nothing, and return whether hints can do without a memory here.
+
+    A game that returns True implements `is_lasting`.
+    """
+    return False
+
+
+@overridable
+@driver
+def is_lasting(rules: Rules, view: Array, move: int) -> bool:
+    """Whether no hint would ever undo this move."""
+    return True

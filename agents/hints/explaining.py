@@ -1,0 +1,235 @@
+"""Why a hint is given, as a code and its arguments. `reasons.toml` puts them into words.
+
+A move is explained by what depends on it: the plan is replayed without that move, and the moves
+that are then illegal are the ones that it makes possible.
+"""
+
+from solitaire_agents.games.hinting import NO_CARD, last_card
+from solitaire_agents.hints.replaying import (
+    ILLEGAL,
+    copy,
+    first_card_move,
+    only_reaches_a_card,
+    play_drawing,
+    play_moves,
+)
+from solitaire_agents.hints.workspace import OPTIONS, PROVED_LOST, Engine
+from solitaire_agents.search.planning import line_of
+from solitaire_agents.search.space import MAX_STEPS
+from solitaire_env.compiler import Array, driver, fill
+from solitaire_env.core import operations
+from solitaire_env.core.cards import ACE, rank, suit
+from solitaire_env.core.moves import DRAW, unpack
+from solitaire_env.core.piles import (
+    ACE_PILE,
+    FOUNDATION,
+    KING_PILE,
+    WASTE,
+    is_column,
+    is_foundation,
+)
+
+ABSENT = -1
+
+# Places in `Engine.reason`, and the values of those that are a choice, in `reasons.toml`'s order.
+ARGUMENTS = range(20)
+CODE, CARD, ONTO, PARENT, SOURCE, TARGET, DRAWS, GOAL, COLUMN, AMBIGUOUS = ARGUMENTS[:10]
+NEXT, NEXT_CARD, GAIN, GAIN_BY, GAIN_CARD, GAIN_COLUMN = ARGUMENTS[10:16]
+WAIT, WAIT_CARD, WAIT_GAIN, BLOCKED_CARD = ARGUMENTS[16:]
+
+_WON, _PROVED_LOST, _FOUND_NOTHING, LOOK_AT_STOCK, _DEAL, _DRAW_FOR_CARD, _TURN_CARD = range(7)
+_BUILD_LOW, _BUILD, _TAKE_BACK, _EMPTY_COLUMN, _FILL_COLUMN, _PLACE, _PARK = range(7, 14)
+_ON_CARD, _ON_EMPTY_COLUMN, _ON_FOUNDATION, _ON_ACE_PILE, _ON_KING_PILE, _ON_CELL = range(6)
+_TO_WIN, _TO_TURN, _TO_BUILD, _TO_NOTHING = range(4)
+_LANDS_ON, _FOLLOWS, _UNCOVERS, _REACHES, _FINDS_ROOM = range(5)
+_TURNS, _EMPTIES, _BUILDS = range(3)
+_BY_THIS, _BY_NEXT, _BY_LATER = range(3)
+_COMES_ROUND, _KEEPS, _SHIFTS_STOCK, _HIDES, _BLOCKS, _GOES_ELSEWHERE, _IS_NO_HELP = range(7)
+
+
+@driver
+def explain(engine: Engine) -> None:
+    reason = engine.reason
+    fill(reason, ABSENT)
+    if not engine.facts[OPTIONS]:
+        _explain_end(engine)
+        return
+    plan = line_of(engine.lines, 0)
+    draws = first_card_move(plan)
+    if draws and not only_reaches_a_card(plan, 0):
+        reason[CODE] = LOOK_AT_STOCK if engine.has_waste else _DEAL
+        _explain_waiting(engine, plan)
+        return
+    state = engine.trail[0]
+    copy(state, engine.view)
+    play_moves(engine.rules, state, plan[:draws])
+    _describe_move(engine, state, int(plan[draws]))
+    _describe_goal(engine, plan)
+    _describe_gain(engine, state, plan[draws:])
+    reason[CODE] = _code(reason, plan)
+    if draws:
+        reason[DRAWS] = draws
+    if not _is_obvious(engine, engine.view, int(plan[0])):
+        _explain_waiting(engine, plan)
+
+
+@driver
+def _explain_end(engine: Engine) -> None:
+    if operations.is_won(engine.rules, engine.view):
+        engine.reason[CODE] = _WON
+        return
+    engine.reason[CODE] = _PROVED_LOST if engine.facts[PROVED_LOST] else _FOUND_NOTHING
+    legal = engine.moves[:MAX_STEPS]
+    for index in range(operations.legal_moves(engine.rules, engine.view, legal)):
+        card, _, target = unpack(int(legal[index]))
+        if is_foundation(target):
+            engine.reason[WAIT], engine.reason[WAIT_CARD] = _IS_NO_HELP, card
+
+
+@driver
+def _code(reason: Array, plan: Array) -> int:
+    if plan[0] == DRAW:
+        return _DRAW_FOR_CARD
+    card, source, target = unpack(int(plan[0]))
+    if reason[GOAL] == _TO_TURN and len(plan) == 1:
+        return _TURN_CARD
+    if is_foundation(target):
+        return _BUILD_LOW if target == FOUNDATION and rank(card) <= ACE + 1 else _BUILD
+    if is_foundation(source):
+        return _TAKE_BACK
+    if reason[ONTO] != _ON_CARD:
+        return _FILL_COLUMN if reason[ONTO] == _ON_EMPTY_COLUMN else _PARK
+    return _EMPTY_COLUMN if reason[GAIN] == _EMPTIES and reason[GAIN_BY] == _BY_THIS else _PLACE
+
+
+@driver
+def _describe_move(engine: Engine, state: Array, move: int) -> None:
+    reason = engine.reason
+    card, source, target = unpack(move)
+    reason[CARD], reason[ONTO] = card, _ON_CELL
+    if is_column(source):
+        reason[SOURCE] = source + 1
+    if is_column(target):
+        parent = last_card(engine.rules, state, target)
+        reason[ONTO] = _ON_EMPTY_COLUMN if parent == NO_CARD else _ON_CARD
+        reason[TARGET], reason[PARENT] = target + 1, parent
+    elif target == ACE_PILE or target == KING_PILE:
+        reason[ONTO] = _ON_ACE_PILE if target == ACE_PILE else _ON_KING_PILE
+    elif is_foundation(target):
+        reason[ONTO] = _ON_FOUNDATION
+    for column in range(engine.columns):
+        if column != source and column != target:
+            other = last_card(engine.rules, state, column)
+            if other != NO_CARD and (other == card or other == reason[PARENT]):
+                reason[AMBIGUOUS] = 1
+
+
+@driver
+def _describe_goal(engine: Engine, plan: Array) -> None:
+    """Where the whole plan leads."""
+    state, last = engine.states[0], int(plan[-1])
+    copy(state, engine.view)
+    play_moves(engine.rules, state, plan[:-1])
+    if _turns_card(engine, state, last):
+        engine.reason[GOAL], engine.reason[COLUMN] = _TO_TURN, unpack(last)[1] + 1
+        return
+    play_moves(engine.rules, state, plan[-1:])
+    if operations.is_won(engine.rules, state):
+        engine.reason[GOAL] = _TO_WIN
+    else:
+        engine.reason[GOAL] = _TO_BUILD if len(plan) > 1 and last != DRAW else _TO_NOTHING
+
+
+@driver
+def _describe_gain(engine: Engine, state: Array, plan: Array) -> None:
+    """The first move that the plan's first makes possible, and the nearest gain that needs it."""
+    rules, reason, without = engine.rules, engine.reason, engine.states[0]
+    copy(without, state)
+    most_progress = operations.progress(rules, state)
+    gain_by = _BY_THIS
+    for index in range(len(plan)):
+        move = int(plan[index])
+        card, source, target = unpack(move)
+        depends = index == 0 or (
+            not only_reaches_a_card(plan, index) and play_drawing(rules, without, move) == ILLEGAL
+        )
+        parent = last_card(rules, state, target) if is_column(target) else ABSENT
+        turns, fills = _turns_card(engine, state, move), is_column(target) and parent == NO_CARD
+        play_moves(rules, state, plan[index : index + 1])
+        progress = operations.progress(rules, state)
+        builds, most_progress = progress > most_progress, max(progress, most_progress)
+        if not depends or move == DRAW:
+            continue
+        if gain_by == _BY_NEXT:
+            reason[NEXT] = _relation(int(plan[0]), move, parent)
+            reason[NEXT_CARD] = ABSENT if reason[NEXT] == ABSENT else card
+        if turns:
+            reason[GAIN], reason[GAIN_COLUMN] = _TURNS, source + 1
+        elif builds and index and is_foundation(target):
+            reason[GAIN] = _BUILDS
+        elif is_column(source) and not fills and last_card(rules, state, source) == NO_CARD:
+            reason[GAIN], reason[GAIN_COLUMN] = _EMPTIES, source + 1
+        if reason[GAIN] != ABSENT:
+            reason[GAIN_BY], reason[GAIN_CARD] = gain_by, card
+            return
+        gain_by = min(gain_by + 1, _BY_LATER)
+
+
+@driver
+def _relation(first: int, later: int, later_parent: int) -> int:
+    """How one move makes a later one possible, where that can be said in a few words."""
+    card, source, target = unpack(first)
+    later_card, later_source, later_target = unpack(later)
+    if later_card == card and later_source == target:
+        return ABSENT
+    if later_parent == card and later_target == target:
+        return _LANDS_ON
+    if is_foundation(target) and later_target == target and suit(later_card) == suit(card):
+        return _FOLLOWS
+    if later_source == source:
+        return _REACHES if source == WASTE else _UNCOVERS
+    return _FINDS_ROOM if later_target == source else ABSENT
+
+
+@driver
+def _turns_card(engine: Engine, state: Array, move: int) -> bool:
+    return is_column(unpack(move)[1]) and operations.turns_unknown(engine.rules, state, move)
+
+
+@driver
+def _is_obvious(engine: Engine, state: Array, move: int) -> bool:
+    """Whether any player would expect the move: an Ace goes up, or a card is turned."""
+    card, _, target = unpack(move)
+    return (target == FOUNDATION and rank(card) == ACE) or _turns_card(engine, state, move)
+
+
+@driver
+def _explain_waiting(engine: Engine, plan: Array) -> None:
+    """If an obvious move is left for now, say what playing it first would do to the plan."""
+    reason, state, legal = engine.reason, engine.states[0], engine.moves[:MAX_STEPS]
+    obvious = ABSENT
+    for index in range(operations.legal_moves(engine.rules, engine.view, legal)):
+        if obvious == ABSENT and _is_obvious(engine, engine.view, int(legal[index])):
+            obvious = int(legal[index])
+    card, source, _ = unpack(obvious)
+    if obvious == ABSENT or reason[CODE] == _DEAL:
+        return
+    reason[WAIT], reason[WAIT_CARD] = _SHIFTS_STOCK if source == WASTE else _KEEPS, card
+    reason[WAIT_GAIN] = _TURNS if _turns_card(engine, engine.view, obvious) else _BUILDS
+    if reason[CODE] == LOOK_AT_STOCK:
+        reason[WAIT] = _COMES_ROUND if source == WASTE else _KEEPS
+        return
+    copy(state, engine.view)
+    operations.play(engine.rules, state, obvious)
+    for index in range(len(plan)):
+        move = int(plan[index])
+        if move == obvious or only_reaches_a_card(plan, index):
+            continue
+        if play_drawing(engine.rules, state, move) == ILLEGAL:
+            blocked, blocked_source, _ = unpack(move)
+            if blocked == card:
+                reason[WAIT] = _GOES_ELSEWHERE
+            else:
+                reason[WAIT] = _HIDES if source == blocked_source == WASTE else _BLOCKS
+                reason[BLOCKED_CARD] = blocked
+            return

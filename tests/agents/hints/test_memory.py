@@ -1,0 +1,172 @@
+"""One move at a time, from bare positions: with a memory, and in Klondike without."""
+
+import random
+import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from functools import partial
+
+import numpy as np
+import pytest
+from hypothesis import given, settings, strategies as st
+from players import TUNING, bare, dealt, follow_hints, played_out, press_hint
+from sample_games import DATA, KLONDIKES
+
+from solitaire_agents import Line, Planner, hint, load_agent
+from solitaire_agents.hints import memory as stored
+from solitaire_env import GAMES, Game, Move, PositionError, Simulator, SolitaireError
+from solitaire_env.compiler import jit
+
+without_stock = partial(bare, stock=False)
+
+
+def with_waste_top(count):
+    """An app that knows neither the stock nor the waste under its top cards."""
+
+    def shown(game):
+        def blanked(waste):
+            cards = waste[0].split()
+            return " ??" * len(cards[:-count]) + " " + " ".join(cards[-count:])
+
+        return Game.from_text(re.sub(r"(?m)(?<=^waste:).*", blanked, without_stock(game).to_text()))
+
+    return shown
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_memory_does_as_well_as_the_whole_history(name):
+    for number in range(TUNING, TUNING + 3):
+        remembered, told = Game.deal(name, number), Game.deal(name, number)
+        hints = list(press_hint(remembered, without_stock))
+        follow_hints(told)
+        assert remembered.moves == told.moves
+        assert {(advice.note, advice.needs) for advice in hints[1:]} == {(None, None)}
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_memory_outlasts_the_players_own_moves(name):
+    game, chooser, memory = Game.deal(name, TUNING + 1), random.Random(0), None
+    for _ in range(2000):
+        advice = hint(without_stock(game), memory=memory)
+        assert advice.note is None
+        if advice.move is None:
+            return
+        is_own = len(game.moves) < 100 and chooser.random() < 0.1
+        game.play(chooser.choice(game.legal_moves()) if is_own else advice.move)
+        memory = advice.memory
+    raise AssertionError("the hints never ended")
+
+
+@pytest.mark.parametrize(("name", "shown"), [("klondike-turn1", 1), ("klondike-turn3", 3)])
+def test_buried_waste_cards_may_be_unknown(name, shown):
+    blanked, written = Game.deal(name, TUNING + 2), Game.deal(name, TUNING + 2)
+    list(press_hint(blanked, with_waste_top(shown))), list(press_hint(written, without_stock))
+    assert blanked.moves == written.moves
+
+    late = Game.deal(name, TUNING + 2)
+    late.play_all(["draw"] * 5)
+    assert "waste: ?? ??" in with_waste_top(shown)(late).to_text()
+    assert list(press_hint(late, with_waste_top(shown)))[-1].needs is None
+
+
+def test_an_app_that_hides_cards_which_were_turned_is_told_so():
+    game = Game.deal("klondike-turn3", TUNING)
+    assert "waste" in {advice.needs for advice in press_hint(game, with_waste_top(1))}
+
+
+def test_the_wastes_top_card_must_be_written():
+    text = without_stock(Game.deal("klondike-turn3", 0)).to_text()
+    with pytest.raises(PositionError, match="top card"):
+        Game.from_text(text.replace("stock: ??", "stock:").replace("waste:", "waste: ??"))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_hint_that_cannot_promise_progress_asks_for_the_memory(name):
+    assert hint(without_stock(Game.deal(name, TUNING))).needs == "memory"
+
+
+@pytest.mark.parametrize("name", KLONDIKES)
+@pytest.mark.parametrize("policy", [None, "heuristic", "ppo"])
+def test_with_the_stock_written_out_single_moves_end_without_a_memory(name, policy):
+    for number in range(TUNING, TUNING + 4):
+        game, positions = dealt(name, number), set()
+        for advice in press_hint(game, remembers=False, policy=policy):
+            assert advice.needs is None and game.to_text() not in positions
+            positions.add(game.to_text())
+
+
+def test_no_plan_undoes_its_own_move():
+    position = Game.from_text((DATA / "hint-loop.txt").read_text())
+    game = Game.from_state(position.name, Simulator(position.name).sample(position.view(), 1, 0)[0])
+    for advice in press_hint(game, remembers=False):
+        for option in advice.options:
+            along, positions = game.copy(), {game.to_text()}
+            for move in option.plan:
+                along.play(move)
+                assert along.to_text() not in positions
+                positions.add(along.to_text())
+
+
+def test_plans_that_contradict_each_other_are_followed_out_of_their_circle():
+    text = "foundations: KC KD 2H 3S; t1: 5S | 4S; t2: 3H; stock: 4H 5H 6H 7H 8H 9H TH JH QH KH"
+    game = Game.from_text(f"{text} 6S 7S 8S 9S TS JS QS KS", "klondike-turn1")
+
+    class Fickle(Planner):
+        def lines(self, view):
+            is_built = "3H" in Game.from_state(game.name, view).to_text().split("t1")[0]
+            plan = "3H:f-t1 3H:t1-f" if is_built else "3H:t2-f"
+            if "t1: 5S | 4S 3H" in Game.from_state(game.name, view).to_text():
+                return [Line(tuple(map(Move, ["3H:t1-f", "4S:t1-f"])))]
+            return [Line(tuple(map(Move, [*plan.split()[:1], *["KC:f-t3"] * is_built])))]
+
+    game.play("3H:t2-f")
+    positions = set()
+    while "4S:t1-f" not in game.moves and "KC:f-t3" not in game.moves:
+        assert game.to_text() not in positions
+        positions.add(game.to_text())
+        game.play(hint(bare(game), Fickle()).move)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_memory_that_does_not_fit_is_ignored_with_a_note(name):
+    game, other_game = dealt(name, TUNING), next(other for other in GAMES if other != name)
+    plain = hint(game)
+    later = played_out(load_agent(name, "heuristic"), dealt(name, TUNING))
+    for memory, cause in [
+        ("not a memory ♠", "damaged"),
+        (plain.memory[:-8], "damaged"),
+        (plain.memory[:20] + plain.memory[20:].swapcase(), "damaged"),
+        (hint(dealt(other_game, TUNING)).memory, "another game"),
+        (hint(dealt(name, TUNING + 1)).memory, "does not lead"),
+        (hint(bare(later)).memory, "does not lead"),
+    ]:
+        advice = hint(game, memory=memory)
+        assert cause in advice.note and advice.options == plain.options
+    assert hint(game, memory="") == plain
+    with pytest.raises(SolitaireError, match="a memory is the text"):
+        hint(game, memory=plain)
+
+
+def test_another_policy_keeps_the_cards_seen_and_makes_its_own_plan():
+    game = Game.deal("klondike-turn3", TUNING)
+    advice = next(each for each in press_hint(game, without_stock) if each.chance is not None)
+    other = hint(without_stock(game), "heuristic", memory=advice.memory)
+    assert (other.source, other.note) == ("heuristic", None)
+    assert other.plan == load_agent(game.name, "heuristic").plan(game.view())
+
+
+@pytest.mark.parametrize("name", GAMES)
+@settings(max_examples=60)
+@given(
+    changes=st.lists(st.tuples(st.floats(0, 0.999), st.integers(0, 255)), min_size=1, max_size=3)
+)
+def test_a_forged_memory_gives_a_legal_hint(name, changes):
+    game = dealt(name, TUNING + 2)
+    content = np.array(bytearray(urlsafe_b64decode(hint(game).memory + "==")), np.uint8)
+    for place, byte in changes:
+        content[int(place * (len(content) - 4))] = byte
+    content[-4:] = list(checksum(content[:-4]).to_bytes(4, "little"))
+    advice = hint(without_stock(game), memory=urlsafe_b64encode(content.tobytes()).decode())
+    assert advice.move in game.legal_moves()
+
+
+checksum = jit(stored._checksum)

@@ -1,0 +1,54 @@
+"""All that Pocket gives the searches: features, a hand-made score, budgets, and a column's card."""
+
+from typing import NamedTuple
+
+from solitaire_agents.games import hinting
+from solitaire_agents.games.toolkit import Budgets, Toolkit
+from solitaire_agents.models.features import BIAS, Block, FeatureSet
+from solitaire_agents.search.evaluator import evaluate, list_features, weighted_sum
+from solitaire_agents.search.lookahead import Lookahead
+from solitaire_agents.search.rollouts import Rollouts
+from solitaire_env.compiler import append, implements, wide
+from toy_game import VARIANT
+from toy_game.rules import CARDS, COLUMNS, HEIGHT, PARKS, STACKS, STOCK, Pocket, progress, top
+
+FEATURE_SET = FeatureSet(
+    "pocket-value-1",
+    (BIAS, Block("height", "Each stack", {"stack": STACKS, "height": CARDS + 1})),
+)
+_HEIGHTS = FEATURE_SET.starts[1]
+
+
+class HeuristicWeights(NamedTuple):
+    progress: float = 1.0
+    park_left: float = 0.5
+    card_in_stock: float = 0.1
+
+
+@implements(list_features, Pocket)
+def _list_features(rules, view, features):
+    count = append(features, 0, 0)
+    for stack in range(STACKS):
+        count = append(features, count, _HEIGHTS + (CARDS + 1) * stack + view[HEIGHT + stack])
+    return count
+
+
+@implements(evaluate, HeuristicWeights)
+def _evaluate(weights, rules, view):
+    counts = progress(rules, view), wide(view[PARKS]), wide(view[HEIGHT + STOCK])
+    return weighted_sum(weights, counts)
+
+
+@implements(hinting.last_card, Pocket)
+def _last_card(rules, view, column):
+    return top(view, column) if column < COLUMNS and view[HEIGHT + column] else hinting.NO_CARD
+
+
+_LOOKAHEAD = Lookahead(positions=50, step_penalty=0.02, margin=2.0)
+TOOLKIT = Toolkit(
+    VARIANT,
+    HeuristicWeights(),
+    FEATURE_SET,
+    Budgets(_LOOKAHEAD, _LOOKAHEAD, _LOOKAHEAD, Rollouts(3, 5.0, 8, 2, _LOOKAHEAD)),
+    medium=range(30, 100),
+)
