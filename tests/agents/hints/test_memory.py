@@ -156,9 +156,7 @@ def test_another_policy_keeps_the_cards_seen_and_makes_its_own_plan():
 
 @pytest.mark.parametrize("name", GAMES)
 @settings(max_examples=60)
-@given(
-    changes=st.lists(st.tuples(st.floats(0, 0.999), st.integers(0, 255)), min_size=1, max_size=3)
-)
+@given(changes=st.lists(st.tuples(st.floats(0, 0.999), st.integers(0, 255)), max_size=3))
 def test_a_forged_memory_gives_a_legal_hint(name, changes):
     game = dealt(name, TUNING + 2)
     content = np.array(bytearray(urlsafe_b64decode(hint(game).memory + "==")), np.uint8)
