@@ -14,10 +14,10 @@ MAX_CARDS = 2 * DECK
 UNKNOWN = 63
 """A card that the player has not seen. Its rank is next to no real one, so it fits nowhere."""
 
-_SUIT_SPELLINGS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2)
+SUIT_SPELLINGS = str.maketrans(SUIT_SYMBOLS + "♧♢♡♤", SUITS * 2)
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 _INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"
-_LOOK_ALIKES = str.maketrans(_DASHES, "-" * len(_DASHES), _INVISIBLE)
+LOOK_ALIKES = str.maketrans(_DASHES, "-" * len(_DASHES), _INVISIBLE)
 
 
 @inline
@@ -56,11 +56,11 @@ _CARDS = {card_name(card): card for card in (*range(DECK), UNKNOWN)}
 
 def plain(text: str) -> str:
     """Undo what keyboards and editors do to text: odd spaces, wide letters, emoji selectors."""
-    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(LOOK_ALIKES)
 
 
 def _spelled(text: str) -> str:
-    name = plain(text).translate(_SUIT_SPELLINGS).upper()
+    name = plain(text).translate(SUIT_SPELLINGS).upper()
     return "T" + name[2:] if name.startswith("10") else name
 
 

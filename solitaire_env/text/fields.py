@@ -19,8 +19,8 @@ from solitaire_env.core.cards import (
 from solitaire_env.errors import PositionError, SolitaireError, quoted, unknown
 from solitaire_env.text.files import json_fault
 
-_ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
-_LONGEST_TITLE = 1000
+ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
+LONGEST_TITLE = 1000
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,9 @@ class Field:
         return int(self.value)
 
     def flag(self) -> bool:
-        if self.value.lower() not in _ANSWERS:
+        if self.value.lower() not in ANSWERS:
             raise self.error(f"write yes or no, not {quoted(self.value)}")
-        return _ANSWERS[self.value.lower()]
+        return ANSWERS[self.value.lower()]
 
 
 def is_blank(line: str) -> bool:
@@ -101,13 +101,13 @@ def _normal_key(key: str) -> str:
 
 def is_title(line: str, keys: Sequence[str]) -> bool:
     """Whether skipping a line loses nothing: it has no cards, and no key, right or misspelt."""
-    if len(line) > _LONGEST_TITLE:
+    if len(line) > LONGEST_TITLE:
         return False
     for part in line.split(";"):
         key, colon, value = part.partition(":")
         if _lists_cards(value if colon else part) or (colon and _normal_key(key) in keys):
             return False
-        is_bare = colon and (not value.strip() or value.strip().lower() in _ANSWERS)
+        is_bare = colon and (not value.strip() or value.strip().lower() in ANSWERS)
         if is_bare and get_close_matches(_normal_key(key), keys, cutoff=0.5):
             return False
     return True
