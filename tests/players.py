@@ -68,7 +68,7 @@ def bare(game, stock=True):
     """The position alone, as an app sends it: with the stock's cards, or `??` for them."""
     position = game.to_text(view=True)
     if not stock:
-        position = re.sub(r"(?m)(?<=^stock:).*", lambda got: " ??" * (len(got[0]) // 3), position)
+        position = re.sub(r"(?m)^stock:.*", lambda line: re.sub(r" \S\S", " ??", line[0]), position)
     return Game.from_text(position)
 
 

@@ -57,7 +57,7 @@ def new_engine(
     return Engine(
         rules=variant.rules(),
         columns=sum(pile.kind == "column" for pile in variant.table.piles),
-        has_waste=variant.table.draw == "to_waste",
+        cards_a_draw=sum(pile.fanned for pile in variant.table.piles if pile.kind == "waste"),
         game_tag=_tag(game),
         policy_tag=_tag(policy_name),
         has_policy=has_policy,

@@ -57,7 +57,7 @@ def explain(engine: Engine) -> None:
     plan = line_of(engine.lines, 0)
     draws = first_card_move(plan)
     if draws and not only_reaches_a_card(plan, 0):
-        reason[CODE] = LOOK_AT_STOCK if engine.has_waste else _DEAL
+        reason[CODE] = LOOK_AT_STOCK if engine.cards_a_draw else _DEAL
         _explain_waiting(engine, plan)
         return
     state = engine.trail[0]
@@ -158,7 +158,7 @@ def _describe_gain(engine: Engine, state: Array, plan: Array) -> None:
         play_moves(rules, state, plan[index : index + 1])
         progress = operations.progress(rules, state)
         builds, most_progress = progress > most_progress, max(progress, most_progress)
-        if not depends or move == DRAW:
+        if not depends or move == DRAW or (index and card == reason[CARD]):
             continue
         if gain_by == _BY_NEXT:
             reason[NEXT] = _relation(int(plan[0]), move, parent)
@@ -180,8 +180,6 @@ def _relation(first: int, later: int, later_parent: int) -> int:
     """How one move makes a later one possible, where that can be said in a few words."""
     card, source, target = unpack(first)
     later_card, later_source, later_target = unpack(later)
-    if later_card == card and later_source == target:
-        return ABSENT
     if later_parent == card and later_target == target:
         return _LANDS_ON
     if is_foundation(target) and later_target == target and suit(later_card) == suit(card):
@@ -211,14 +209,19 @@ def _explain_waiting(engine: Engine, plan: Array) -> None:
     for index in range(operations.legal_moves(engine.rules, engine.view, legal)):
         if obvious == ABSENT and _is_obvious(engine, engine.view, int(legal[index])):
             obvious = int(legal[index])
-    card, source, _ = unpack(obvious)
+    card, source, target = unpack(obvious)
     if obvious == ABSENT or reason[CODE] == _DEAL:
         return
-    reason[WAIT], reason[WAIT_CARD] = _SHIFTS_STOCK if source == WASTE else _KEEPS, card
+    shifts_stock = source == WASTE and engine.cards_a_draw > 1
+    reason[WAIT], reason[WAIT_CARD] = _SHIFTS_STOCK if shifts_stock else _KEEPS, card
     reason[WAIT_GAIN] = _TURNS if _turns_card(engine, engine.view, obvious) else _BUILDS
     if reason[CODE] == LOOK_AT_STOCK:
         reason[WAIT] = _COMES_ROUND if source == WASTE else _KEEPS
         return
+    for index in range(len(plan)):
+        if unpack(int(plan[index]))[0] == card and unpack(int(plan[index]))[2] != target:
+            reason[WAIT] = _GOES_ELSEWHERE
+            return
     copy(state, engine.view)
     operations.play(engine.rules, state, obvious)
     for index in range(len(plan)):
@@ -227,9 +230,6 @@ def _explain_waiting(engine: Engine, plan: Array) -> None:
             continue
         if play_drawing(engine.rules, state, move) == ILLEGAL:
             blocked, blocked_source, _ = unpack(move)
-            if blocked == card:
-                reason[WAIT] = _GOES_ELSEWHERE
-            else:
-                reason[WAIT] = _HIDES if source == blocked_source == WASTE else _BLOCKS
-                reason[BLOCKED_CARD] = blocked
+            reason[WAIT] = _HIDES if source == blocked_source == WASTE else _BLOCKS
+            reason[BLOCKED_CARD] = blocked
             return

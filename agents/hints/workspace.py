@@ -26,7 +26,8 @@ class Engine(NamedTuple):
 
     rules: Rules
     columns: int
-    has_waste: bool
+    cards_a_draw: int
+    """How many a draw turns onto the waste, or 0 if the game has none."""
     game_tag: int
     """Tells this game's memories from another's."""
     policy_tag: int
