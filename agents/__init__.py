@@ -4,6 +4,9 @@ from solitaire_agents.agent import Agent, Line, Planner, Policy
 from solitaire_agents.hints.hint import Hint, best_place, hint, warm_up
 from solitaire_agents.loading import AGENT_NAMES, load_agent
 from solitaire_agents.models.policy_file import PolicyError
+from solitaire_agents.reviews.report import Review, ReviewedMove
+from solitaire_agents.reviews.review import review
+from solitaire_agents.reviews.value import load_value
 from solitaire_agents.solver import Solution, solve
 from solitaire_agents.stateful import StatefulPolicy
 
@@ -15,11 +18,15 @@ __all__ = [
     "Planner",
     "Policy",
     "PolicyError",
+    "Review",
+    "ReviewedMove",
     "Solution",
     "StatefulPolicy",
     "best_place",
     "hint",
     "load_agent",
+    "load_value",
+    "review",
     "solve",
     "warm_up",
 ]

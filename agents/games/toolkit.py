@@ -66,7 +66,8 @@ class Toolkit:
 
     steps_are_moves: ClassVar[bool] = True
 
-    def new_space(self) -> Space:
+    def new_space(self, direct: bool = False) -> Space:
+        """A `direct` space lists only the steps that direct actions can play."""
         return self.variant.rules()
 
     @cached_property
@@ -83,13 +84,15 @@ class Toolkit:
             return Grade.MEDIUM
         return Grade.EASY if searched < self.medium.start else Grade.HARD
 
-    def new_solver(self, budget: Budget, evaluator: Evaluator | None = None) -> Solver:
+    def new_solver(
+        self, budget: Budget, evaluator: Evaluator | None = None, direct: bool = False
+    ) -> Solver:
         """The game's exhaustive search or, given an evaluator, best-first in its order."""
-        space = self.new_space()
-        if evaluator is None:
+        space = self.new_space(direct)
+        if evaluator is None and not direct:  # A game's own search plays by the full rules.
             search = self.new_exhaustive_search(space, budget)
         else:
-            search = new_best_first(space, self.blank, evaluator, budget)
+            search = new_best_first(space, self.blank, evaluator or self.heuristic_weights, budget)
         shortener = new_shortener(self.blank, self.steps_are_moves)
         return Solver(space, search, shortener, np.empty(LONGEST_LINE, np.int32))
 
@@ -103,11 +106,15 @@ class Toolkit:
         return tuple(decode_all(moves[: opening(self.new_space(), view, moves)]))
 
     def new_planner(
-        self, evaluator: Evaluator, limits: Limits, calibration: Array = UNCALIBRATED
+        self,
+        evaluator: Evaluator,
+        limits: Limits,
+        calibration: Array = UNCALIBRATED,
+        direct: bool = False,
     ) -> LookaheadPlanner | BestFirstPlanner:
         if isinstance(limits, ToAWin):
             budget = new_budget(limits.positions)
-            return BestFirstPlanner(self.new_solver(budget, evaluator), budget)
+            return BestFirstPlanner(self.new_solver(budget, evaluator, direct), budget)
         budget = new_budget(_LAST_RESORT_POSITIONS)
         return LookaheadPlanner(
             evaluator,
@@ -116,7 +123,7 @@ class Toolkit:
             calibration,
             new_tree(self.blank, limits.positions, _ENDS_KEPT),
             new_choices(self.blank, MOST_LINES),
-            self.new_solver(budget),
+            self.new_solver(budget, direct=direct),
             budget,
         )
 

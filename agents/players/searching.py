@@ -29,6 +29,9 @@ _TRUST_IN_LOOKAHEAD = 0.2
 
 
 class SearchingPlayer(Planner):
+    direct = False
+    """Whether it keeps to the moves that direct actions can play."""
+
     def __init__(
         self, game: str, evaluator: Evaluator, limits: Limits, calibration: Array = UNCALIBRATED
     ) -> None:
@@ -37,7 +40,8 @@ class SearchingPlayer(Planner):
 
     def new_planner(self) -> LookaheadPlanner | BestFirstPlanner:
         """Each decision gets its own, so threads may share a player."""
-        return TOOLKITS[self.game].new_planner(self.evaluator, self.limits, self.calibration)
+        toolkit = TOOLKITS[self.game]
+        return toolkit.new_planner(self.evaluator, self.limits, self.calibration, self.direct)
 
     def lines(self, view: Array) -> list[Line]:
         view = checked_state(TOOLKITS[self.game].variant, view)

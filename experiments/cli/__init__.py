@@ -20,6 +20,7 @@ __all__ = ["main"]
 COMMANDS = {
     "deal": "play",
     "hint": "play",
+    "review": "play",
     "solve": "play",
     "catalogue": "play",
     "replay": "play",

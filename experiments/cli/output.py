@@ -4,8 +4,9 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ INTERRUPTED = 130
 """The exit status after Ctrl-C."""
 
 _SECONDS_BETWEEN_LINES = 10
+_MOST_MOVES_SHOWN = 12
 _SYMBOLS, _PLAIN = "♣♦♥♠┌┐└┘─╌│╎░", "CDHS++++--||#"
 
 
@@ -59,6 +61,14 @@ def board(game: "Game", move: str | None = None) -> str:
 
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return board_text(game, colour=colour, move=move)
+
+
+def plan_text(moves: Sequence[str]) -> str:
+    """A plan on one line, with its repeats counted and a long one cut short."""
+    runs = [(move, len(list(repeats))) for move, repeats in groupby(moves)]
+    shown = [move if count == 1 else f"{move} x{count}" for move, count in runs[:_MOST_MOVES_SHOWN]]
+    more = sum(count for _, count in runs[_MOST_MOVES_SHOWN:])
+    return " ".join(shown) + (f" and {more} more" if more else "")
 
 
 def say(message: str) -> None:

@@ -42,6 +42,7 @@ class BoardSpace(NamedTuple):
     draw: int
     layout: Array
     """Of the view that was opened last."""
+    take_backs: bool
 
 
 @implements(operations.open_view, BoardSpace)
@@ -51,7 +52,7 @@ def _open_view(space: BoardSpace, view: Array, position: Array) -> None:
 
 @implements(operations.list_steps, BoardSpace)
 def _list_steps(space: BoardSpace, position: Array, steps: Array) -> int:
-    count, both = 0, useful_steps(space.layout, load(position), True)
+    count, both = 0, useful_steps(space.layout, load(position), space.take_backs)
     for way in (UP, ACROSS):
         cards = both[way]
         while cards:

@@ -36,8 +36,8 @@ _CASUAL_TRIES = 200
 class KlondikeToolkit(Toolkit):
     steps_are_moves = False
 
-    def new_space(self) -> BoardSpace:
-        return BoardSpace(self.variant.rules().draw, new_layout())
+    def new_space(self, direct: bool = False) -> BoardSpace:
+        return BoardSpace(self.variant.rules().draw, new_layout(), take_backs=not direct)
 
     @cached_property
     def blank(self) -> Array:

@@ -1,17 +1,14 @@
 """`solitaire hint`."""
 
-from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from solitaire_experiments.cli.options import GameName, Json
-from solitaire_experiments.cli.output import board, say, show
+from solitaire_experiments.cli.output import board, plan_text, say, show
 
 if TYPE_CHECKING:
     from solitaire_agents import Hint
-
-_MOST_MOVES_SHOWN = 12
 
 
 def hint(
@@ -52,7 +49,7 @@ def _text(advice: "Hint") -> str:
     fields = {
         "Move": advice.move or ("none: proved lost" if advice.proved_lost else "none"),
         "Reason": advice.reason,
-        "Plan": _plan(advice.plan) if len(advice.plan) > 1 else None,
+        "Plan": plan_text(advice.plan) if len(advice.plan) > 1 else None,
         "Chance": None if advice.chance is None else f"{advice.chance:.0%} to win",
         "Source": advice.source,
         "Fallback": advice.fallback,
@@ -61,12 +58,5 @@ def _text(advice: "Hint") -> str:
     others = [option for option in advice.options if option.plan != advice.plan]
     for place, option in enumerate(others):
         chance = "" if option.chance is None else f"{option.chance:4.0%}  "
-        lines.append(f"{'' if place else 'Or:':<10}{chance}{_plan(option.plan)}")
+        lines.append(f"{'' if place else 'Or:':<10}{chance}{plan_text(option.plan)}")
     return "\n".join(lines)
-
-
-def _plan(moves: "tuple[str, ...]") -> str:
-    runs = [(move, len(list(repeats))) for move, repeats in groupby(moves)]
-    shown = [move if count == 1 else f"{move} x{count}" for move, count in runs[:_MOST_MOVES_SHOWN]]
-    more = sum(count for _, count in runs[_MOST_MOVES_SHOWN:])
-    return " ".join(shown) + (f" and {more} more" if more else "")

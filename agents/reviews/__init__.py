@@ -1,0 +1,1 @@
+"""Judging positions and finished games: chances, the cost of decisions, and luck."""

@@ -1,0 +1,62 @@
+"""What a review finds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from solitaire_env import Move
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    """Every figure is a chance of winning with good play from then on, or a change in it."""
+
+    move: Move
+    before: float
+    after: float
+    """With the cards that the move showed. It is the next move's `before`."""
+    loss: float = 0.0
+    """What the decision cost, judged before any card was turned."""
+    plan: tuple[Move, ...] = ()
+    """What was better, where there is a loss."""
+    cards: tuple[str, ...] = ()
+    """The cards that the move showed for the first time."""
+    luck: float = 0.0
+    """The chance with those cards, less its mean over all that could have come."""
+
+    @property
+    def better(self) -> Move | None:
+        return self.plan[0] if self.plan else None
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"better": self.better, "plan": [*self.plan], "cards": [*self.cards]}
+
+
+@dataclass(frozen=True)
+class Review:
+    game: str
+    won: bool
+    start: float
+    """The chance of winning before the first move."""
+    moves: tuple[ReviewedMove, ...]
+    losing_move: int | None = None
+    """With nothing hidden: the number, from 1, of the move after which no win was found."""
+    proved: bool | None = None
+    """With nothing hidden: whether the solver proved each chance of 0. None if cards are hidden."""
+
+    @property
+    def end(self) -> float:
+        """The chance that was left where the moves stop."""
+        return self.moves[-1].after if self.moves else self.start
+
+    @property
+    def loss(self) -> float:
+        return round(sum((move.loss for move in self.moves), 0.0), 4)
+
+    @property
+    def luck(self) -> float:
+        return round(sum((move.luck for move in self.moves), 0.0), 4)
+
+    def to_json(self) -> dict[str, Any]:
+        keys = "game", "won", "start", "end", "loss", "luck", "losing_move", "proved"
+        moves = [move.to_json() for move in self.moves]
+        return {key: getattr(self, key) for key in keys} | {"moves": moves}

@@ -1,0 +1,65 @@
+"""What a view is worth to the lookahead, and what any one move from it is worth."""
+
+import numpy as np
+
+from solitaire_agents.models.calibration import calibrated
+from solitaire_agents.models.network import Network, sigmoid
+from solitaire_agents.search.evaluator import evaluate
+from solitaire_agents.search.lookahead import Lookahead, Tree, line_to, look_ahead, merit
+from solitaire_agents.search.space import Space, is_won, open_view, take_step
+from solitaire_env.compiler import Array, copy_into, jit, kernel, local_array, wide
+from solitaire_env.core import operations
+from solitaire_env.core.operations import MAX_STATE_SIZE, Rules
+
+NO_MOVE = -1
+
+
+@jit
+def appraise(
+    rules: Rules,
+    space: Space,
+    steps_are_moves: bool,
+    network: Network,
+    limits: Lookahead,
+    calibration: Array,
+    views: Array,
+    moves: Array,
+    tree: Tree,
+    chances: Array,
+) -> None:
+    """Write the chance of winning from each view once its move, or `NO_MOVE`, is played.
+
+    A card that the move turns is not seen. Steps that are not moves are numbered as direct actions.
+    """
+    view = local_array(MAX_STATE_SIZE, np.int8)[: views.shape[1]]
+    for row in range(len(views)):
+        copy_into(view, views[row])
+        move = wide(moves[row])
+        turns = move != NO_MOVE and operations.turns_unknown(rules, view, move)
+        if move != NO_MOVE and not turns:
+            operations.play(rules, view, move)
+        open_view(space, view, tree.positions[0])
+        lines = look_ahead(space, network, limits, tree)
+        if turns:
+            step = move if steps_are_moves else operations.action_of(rules, view, move)
+            logit = _merit_of_turn(space, network, tree, lines, step)
+            chances[row] = calibrated(calibration, sigmoid(logit))
+        elif is_won(space, tree.positions[0]):
+            chances[row] = 1.0
+        elif not lines:
+            chances[row] = 0.0
+        elif is_won(space, tree.positions[tree.ends[0]]):
+            chances[row] = 1.0
+        else:
+            chances[row] = calibrated(calibration, sigmoid(merit(tree, tree.ends[0])))
+
+
+@kernel
+def _merit_of_turn(space: Space, network: Network, tree: Tree, lines: int, step: int) -> float:
+    """A step that turns a card is as good as any line whose other steps can wait until after it."""
+    take_step(space, tree.positions[0], step, tree.positions[-1])
+    best = evaluate(network, space, tree.positions[-1])
+    for end in tree.ends[:lines]:
+        if tree.steps[end] == step and merit(tree, end) > best and line_to(space, tree, end) == 1:
+            best = merit(tree, end)
+    return best

@@ -1,0 +1,88 @@
+"""`solitaire review`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from solitaire_experiments.cli.options import GameName, Json
+from solitaire_experiments.cli.output import plan_text, show
+
+if TYPE_CHECKING:
+    from solitaire_agents import Review, ReviewedMove
+
+_LEAST_LOSS_SHOWN = 0.02
+_LEAST_LUCK_SHOWN = 0.05
+
+
+def review(
+    file: Annotated[str, Argument(metavar="FILE|-", help="One record or many; - for stdin.")],
+    index: Annotated[int, Option(min=1, help="Which of the file's records, from 1.")] = 1,
+    game: GameName = None,
+    policy: Annotated[
+        str, Option(metavar="NAME|PATH", help="The value policy that judges.")
+    ] = "value",
+    every_move: Annotated[
+        bool, Option("--all", help="List every move, not just those that mattered.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Say what each move of a game cost, and how lucky its cards were."""
+    import solitaire_agents
+    from solitaire_env.records import read_record_at
+
+    found = solitaire_agents.review(read_record_at(file, index, game).game, policy)
+    show(found.to_json(), "" if as_json else _text(found, every_move), as_json)
+
+
+def _text(found: "Review", every_move: bool) -> str:
+    from solitaire_experiments.text_table import text_table
+
+    count = len(found.moves)
+    heading = f"{'Won' if found.won else 'Not won'} after {count:,} move{'s' * (count != 1)}."
+    summary = _chances(found) if found.proved is None else _verdict(found)
+    rows = [
+        _row(number, move)
+        for number, move in enumerate(found.moves, start=1)
+        if every_move or move.loss >= _LEAST_LOSS_SHOWN or abs(move.luck) >= _LEAST_LUCK_SHOWN
+    ]
+    headings = ["Move", "Chance", "Cost"] + ["Turned", "Luck"] * (found.proved is None)
+    table = text_table(headings, [row[: len(headings)] for row in rows])
+    better = [
+        f"Better than move {number}: {plan_text(move.plan)}"
+        for number, move in enumerate(found.moves, start=1)
+        if move.loss >= (0 if every_move else _LEAST_LOSS_SHOWN) and move.plan
+    ]
+    return "\n\n".join(filter(None, [f"{heading} {summary}", table, "\n".join(better)]))
+
+
+def _chances(found: "Review") -> str:
+    left = f", and {found.end:.0%} where the moves stop" if found.end and not found.won else ""
+    return (
+        f"The chance of winning was {found.start:.0%} at the start{left}.\n"
+        f"In points of that chance, decisions cost {100 * found.loss:.0f} "
+        f"and the luck of the cards was {100 * found.luck:+z.0f}."
+    )
+
+
+def _verdict(found: "Review") -> str:
+    if found.end:
+        return "No move lost the game" + ("." if found.won else ": it can still be won.")
+    unproved = "but ran out of search before it proved that there is none."
+    if found.losing_move is None:
+        if found.proved:
+            return "No play could have won, as the solver proves."
+        return f"The solver found no win from the start, {unproved}"
+    move = f"Move {found.losing_move}, {found.moves[found.losing_move - 1].move},"
+    if found.proved:
+        return f"{move} lost the game, as the solver proves."
+    return f"{move} may have lost the game.\nThe solver found no win after it, {unproved}"
+
+
+def _row(number: int, move: "ReviewedMove") -> list[str]:
+    return [
+        f"{number:>3}. {move.move}",
+        f"{move.before:.0%} to {move.after:4.0%}",
+        f"{100 * move.loss:.0f}" if move.loss else "",
+        " ".join(move.cards),
+        f"{100 * move.luck:+z.0f}" if move.cards else "",
+    ]
