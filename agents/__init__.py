@@ -2,7 +2,7 @@
 
 from solitaire_agents.agent import Agent, Line, Planner, Policy
 from solitaire_agents.hints.hint import Hint, best_place, hint, warm_up
-from solitaire_agents.loading import AGENT_NAMES, load_agent
+from solitaire_agents.loading import AGENT_NAMES, load_agent, load_priors
 from solitaire_agents.models.policy_file import PolicyError
 from solitaire_agents.reviews.report import Review, ReviewedMove
 from solitaire_agents.reviews.review import review
@@ -25,6 +25,7 @@ __all__ = [
     "best_place",
     "hint",
     "load_agent",
+    "load_priors",
     "load_value",
     "review",
     "solve",

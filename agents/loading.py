@@ -3,15 +3,25 @@
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from solitaire_agents.agent import Planner
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.models.policy_file import MAX_POLICY_BYTES, PolicyError, read_policy
+from solitaire_agents.models.policy_file import (
+    MAX_POLICY_BYTES,
+    TORCH,
+    PolicyError,
+    read_metadata,
+    read_policy,
+)
 from solitaire_agents.players.card_scorer import ScorerPolicy
 from solitaire_agents.players.policies import RandomPolicy
+from solitaire_agents.players.rating import RatingPlayer
 from solitaire_agents.players.searching import heuristic_player, search_player, value_player
 from solitaire_env import Simulator
+from solitaire_env.compiler import Array
 from solitaire_env.errors import quoted
 from solitaire_env.extras import needing_extra
 
@@ -45,18 +55,45 @@ def load_agent(
         return _load_checkpoint(path, next(iter(statistics), None), simulator, moves is None)
     if statistics:
         raise PolicyError(f"{path} is no SB3 checkpoint, so it takes no VecNormalize statistics")
-    stored = read_policy(path, simulator, toolkit.features)
-    metadata = stored.metadata
+    metadata = read_metadata(path, simulator)
     _warn_of_blindness(name_or_path, thoughtful and not metadata.get("thoughtful"))
+    if metadata["kind"] != "value":
+        if moves not in (None, metadata["moves"]):
+            raise PolicyError(
+                f"{path} was trained with {metadata['moves']} moves, not {moves} moves"
+            )
+        return _load_policy(path, metadata, Simulator(game, metadata["moves"], thoughtful), seed)
+    stored = read_policy(path, simulator, toolkit.features)
     if name_or_path == "search":
         return search_player(
             value_player(simulator.game, stored), stored.calibration("search"), seed
         )
-    if stored.kind == "value":
-        return value_player(simulator.game, stored)
-    if moves not in (None, metadata["moves"]):
-        raise PolicyError(f"{path} was trained with {metadata['moves']} moves, not {moves} moves")
-    return ScorerPolicy(Simulator(game, metadata["moves"], thoughtful), stored.network, seed)
+    return value_player(simulator.game, stored)
+
+
+def load_priors(game: str, name_or_path: str | Path = "ppo") -> Callable[[Array], Array]:
+    """A function from a batch of views to a policy's probability for each action, a row a view.
+
+    The actions are those of the moves that the policy was trained with: direct ones, for `ppo`.
+    """
+    path = trained_policy_path(Simulator(game).game, name_or_path)
+    metadata = read_metadata(path, Simulator(game))
+    if metadata["kind"] == "value":
+        raise PolicyError(f"{name_or_path} rates positions and not actions, so it has no priors")
+    simulator = Simulator(game, metadata["moves"])
+    player = _load_policy(path, metadata, simulator, seed=0)
+    return lambda views: player.probabilities(simulator.observe(views))
+
+
+def _load_policy(
+    path: Path, metadata: dict[str, Any], simulator: Simulator, seed: int
+) -> RatingPlayer:
+    if metadata["kind"] != TORCH:
+        stored = read_policy(path, simulator, TOOLKITS[simulator.game].features)
+        return ScorerPolicy(simulator, stored.network, seed)
+    with needing_extra(f"the policy {path}", PolicyError):
+        from solitaire_agents.sb3.networks import NetworkPlayer, read_network
+    return NetworkPlayer(simulator, read_network(path, simulator), str(metadata.get("algo")), seed)
 
 
 def _load_checkpoint(
@@ -82,6 +119,15 @@ def policy_files(game: str, name_or_path: str | Path) -> list[Path]:
     if joint and not os.path.exists(name_or_path):  # noqa: PTH110 (Path's raises on long names)
         return [Path(f"{model}.zip"), Path(statistics)]
     return [policy_path(game, name_or_path)]
+
+
+def trained_policy_path(game: str, name_or_path: str | Path) -> Path:
+    """The path of a policy file, for callers that want its weights and not just any player."""
+    if name_or_path in ("random", "heuristic"):
+        raise PolicyError(f"{name_or_path} has no trained weights")
+    if _is_zip(path := policy_path(game, name_or_path)):
+        raise PolicyError(f"{path} is an SB3 checkpoint, which its own algorithm's `load` opens")
+    return path
 
 
 def policy_path(game: str, name_or_path: str | Path) -> Path:

@@ -1,6 +1,7 @@
 """What a training run needs from a learning algorithm."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Protocol
 
 from solitaire_agents.agent import Agent
@@ -12,6 +13,9 @@ class Learner(Protocol):
     @property
     def steps(self) -> int:
         """Decisions made in training games so far."""
+
+    def start_from(self, path: Path) -> None:
+        """Take the weights of a policy file of this learner's kind, before the first round."""
 
     def train_round(self, progress: float) -> dict[str, float]:
         """Train for a second or so, and return figures to log.

@@ -1,7 +1,7 @@
 """The learners' hyperparameters. They stand apart so that reading them needs no torch."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from solitaire_env.text.settings import within
 
@@ -25,8 +25,9 @@ class ValueSettings:
 
 @dataclass(frozen=True)
 class PpoSettings:
-    """As MaskablePPO names them, apart from `num_envs`."""
+    """As MaskablePPO names them, apart from the first two."""
 
+    policy: Literal["cards", "tokens", "mlp"] = "cards"
     num_envs: Annotated[int, within(1, 65_536)] = 256
     n_steps: Annotated[int, within(2, 1_000_000)] = 64
     batch_size: Annotated[int, within(2, 1_000_000)] = 2048
@@ -37,3 +38,35 @@ class PpoSettings:
     gae_lambda: Fraction = 0.8
     clip_range: Fraction = 0.2
     ent_coef: Fraction = 0.003
+
+
+@dataclass(frozen=True)
+class DqnSettings:
+    """As SB3's DQN names them, apart from the first two."""
+
+    policy: Literal["tokens", "mlp"] = "tokens"
+    num_envs: Annotated[int, within(1, 65_536)] = 256
+    buffer_size: Annotated[int, within(1, 10**8)] = 65_536
+    learning_starts: Annotated[int, within(0, 10**12)] = 4096
+    train_freq: Annotated[int, within(1, 65_536)] = 4
+    """Steps of every game between one update and the next."""
+    gradient_steps: Annotated[int, within(1, 65_536)] = 1
+    batch_size: Annotated[int, within(1, 1_000_000)] = 1024
+    n_steps: Annotated[int, within(1, 1000)] = 4
+    """Rewards in a target, before the target network takes over."""
+    target_update_interval: Annotated[int, within(1, 10**12)] = 4096
+    learning_rate: Fraction = 0.004
+    """It falls in a straight line to zero over the run, as exploration does to its final rate."""
+    gamma: Fraction = 1.0
+    exploration_initial_eps: Fraction = 0.1
+    exploration_final_eps: Fraction = 0.01
+
+
+FINE_TUNING: dict[str, dict[str, Any]] = {
+    "value": {"learning_rate": 0.006},
+    "maskable-ppo": {"learning_rate": 0.0005},
+    "masked-dqn": {"learning_rate": 0.0005, "exploration_initial_eps": 0.01},
+}
+"""The defaults of a run that starts from trained weights, which a new run's would shake loose."""
+FINE_TUNING_WHERE_GAMES_LOOP = {"gamma": 0.98}
+"""Without a discount, going round in circles costs nothing."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from solitaire_agents.learning import ranking, self_play
 from solitaire_agents.learning.settings import ValueSettings
 from solitaire_agents.models.adagrad import Samples, learn
 from solitaire_agents.models.network import Network, aligned_network, new_network
-from solitaire_agents.models.policy_file import policy_bytes
+from solitaire_agents.models.policy_file import policy_bytes, read_policy
 from solitaire_agents.players.searching import SearchingPlayer
 from solitaire_env import Simulator, SolitaireError
 from solitaire_env.compiler import Array
@@ -24,6 +25,7 @@ from solitaire_env.envs.deal_pool import DealPool
 from solitaire_env.envs.options import Options
 
 _DEAL_OPTIONS = ("winnable", "difficulty", "deals", "catalogue")
+_ROUNDS_OF_A_TRAINED_NETWORK = 10**6  # Past the early rounds, whose weights are averaged away.
 _GAMES_A_TASK = 16  # Fixed, so that the result is the same for any number of threads.
 
 
@@ -51,6 +53,11 @@ class ValueLearner:
         self._trained = new_network(self._toolkit.value_rows, np.random.default_rng(seed))
         self._averaged = aligned_network(*self._trained)
         self._squares = np.ones(self._toolkit.value_rows + 1, np.float32)
+
+    def start_from(self, path: Path) -> None:
+        network = read_policy(path, self._simulator, self._toolkit.features).network
+        self._trained, self._averaged = network, aligned_network(*network)
+        self._rounds = _ROUNDS_OF_A_TRAINED_NETWORK
 
     def train_round(self, progress: float) -> dict[str, float]:
         settings = self._settings

@@ -1,7 +1,8 @@
 """Policy files: safetensors that hold a network, and JSON on what it is and how it came."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,8 @@ from solitaire_env.errors import quoted
 
 FORMAT_VERSION = 2
 MAX_POLICY_BYTES = 2**30
+TORCH = "torch"
+"""The kind of a policy whose network only torch can run."""
 _METADATA_KEY = "solitaire-env"
 _LAYERS = [{"kind": "embeddings", "width": WIDTH, "activation": "relu"}]
 _SEARCH_RANGES = {"positions": (1, 10**7), "step_penalty": (0, 100), "margin": (0, 100)}
@@ -38,6 +41,21 @@ class StoredPolicy(NamedTuple):
         return np.array(self.metadata.get("calibration", {}).get(player, UNCALIBRATED), float)
 
 
+def file_bytes(
+    kind: str, simulator: Simulator, tensors: dict[str, Array], details: Mapping[str, Any]
+) -> bytes:
+    metadata = {
+        "format_version": FORMAT_VERSION,
+        "kind": kind,
+        "game": simulator.game,
+        "environment": simulator.variant.env_id,
+        "moves": simulator.moves,
+        "thoughtful": simulator.thoughtful,
+        **details,
+    }
+    return safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(metadata)})
+
+
 def policy_bytes(
     kind: str,
     simulator: Simulator,
@@ -46,48 +64,61 @@ def policy_bytes(
     details: Mapping[str, Any],
 ) -> bytes:
     """`features` has the game's feature set for each kind of policy."""
-    metadata = {
-        "format_version": FORMAT_VERSION,
-        "kind": kind,
-        "game": simulator.game,
-        "environment": simulator.variant.env_id,
-        "moves": simulator.moves,
-        "thoughtful": simulator.thoughtful,
-        "features": features[kind].id,
-        "layers": _LAYERS,
-        **details,
-    }
     tensors = {"embeddings": network.embeddings.astype(np.float16), "head": network.head}
     used = np.flatnonzero(network.embeddings.any(axis=1)).astype(np.int32)
     if len(used) < len(network.embeddings):
         tensors |= {"embeddings": tensors["embeddings"][used], "rows": used}
-    return safetensors.numpy.save(tensors, {_METADATA_KEY: json.dumps(metadata)})
+    model = {"features": features[kind].id, "layers": _LAYERS}
+    return file_bytes(kind, simulator, tensors, model | dict(details))
+
+
+@contextmanager
+def _opened(path: Path, simulator: Simulator) -> Iterator[tuple[dict[str, Any], Any]]:
+    try:
+        with safetensors.safe_open(path, "numpy") as stored:
+            text = (stored.metadata() or {}).get(_METADATA_KEY)
+            yield _checked_metadata(path, text, simulator), stored
+    except PolicyError:
+        raise
+    except (safetensors.SafetensorError, TypeError, ValueError, AttributeError):
+        raise PolicyError(f"{path} {_fault(path)}") from None
+
+
+def read_metadata(path: Path, simulator: Simulator) -> dict[str, Any]:
+    with _opened(path, simulator) as (metadata, _):
+        return metadata
+
+
+def read_torch_policy(path: Path, simulator: Simulator) -> tuple[dict[str, Any], dict[str, Array]]:
+    """The metadata, and the tensors under the names that torch gives them."""
+    with _opened(path, simulator) as (metadata, stored):
+        tensors = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+    _check_sane(path, tensors.values())
+    return metadata, tensors
+
+
+def _check_sane(path: Path, tensors: Iterable[Array]) -> None:
+    for weights in tensors:
+        if weights.dtype.kind != "f" or not np.all(np.abs(weights) < 1000):
+            raise PolicyError(f"{path} is damaged: its weights are not numbers of a sane size")
 
 
 def read_policy(
     path: Path, simulator: Simulator, features: Mapping[str, FeatureSet]
 ) -> StoredPolicy:
     """Read a policy for the simulator's game, or raise a `PolicyError` that says what is wrong."""
-    try:
-        with safetensors.safe_open(path, "numpy") as stored:
-            metadata = _checked_metadata(
-                path, (stored.metadata() or {}).get(_METADATA_KEY), simulator
-            )
-            embeddings, head = (stored.get_tensor(name) for name in Network._fields)
-            used = stored.get_tensor("rows") if "rows" in stored.keys() else None  # noqa: SIM118
-    except PolicyError:
-        raise
-    except (safetensors.SafetensorError, TypeError, ValueError, AttributeError):
-        raise PolicyError(f"{path} {_fault(path)}") from None
+    with _opened(path, simulator) as (metadata, stored):
+        if metadata["kind"] == TORCH:
+            raise PolicyError(f"{path} is a network for torch, not a `value` or `ppo` policy")
+        embeddings, head = (stored.get_tensor(name) for name in Network._fields)
+        used = stored.get_tensor("rows") if "rows" in stored.keys() else None  # noqa: SIM118
     _check_model(path, metadata, features[metadata["kind"]])
     rows = features[metadata["kind"]].rows
     used = np.arange(rows) if used is None else used
     in_range = used.ndim == 1 and used.dtype.kind == "i" and np.all((used >= 0) & (used < rows))
     if not in_range or embeddings.shape != (len(used), WIDTH) or head.shape != (WIDTH,):
         raise PolicyError(f"{path} is damaged: its weights have the wrong shape")
-    for weights in embeddings, head:
-        if weights.dtype.kind != "f" or not np.all(np.abs(weights) < 1000):
-            raise PolicyError(f"{path} is damaged: its weights are not numbers of a sane size")
+    _check_sane(path, (embeddings, head))
     table = np.zeros((rows, WIDTH), np.float32)
     table[used] = embeddings
     return StoredPolicy(metadata["kind"], aligned_network(table, head), metadata)
@@ -142,7 +173,7 @@ def _checked_metadata(path: Path, text: str | None, simulator: Simulator) -> dic
             f"{path} has a newer policy format ({version}) than this release reads "
             f"({FORMAT_VERSION}); upgrade solitaire-env"
         )
-    if version not in (1, FORMAT_VERSION) or metadata.get("kind") not in ("value", "ppo"):
+    if version not in (1, FORMAT_VERSION) or metadata.get("kind") not in ("value", "ppo", TORCH):
         raise PolicyError(f"{path} is damaged: its metadata names no known format and kind")
     check_game(path, metadata.get("game"), simulator)
     if metadata.get("environment") != simulator.variant.env_id:

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solitaire_agents.agent import Policy
 from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.games.toolkit import action_features, state_features
 from solitaire_agents.models.network import MAX_FEATURES, Network, logit_of
-from solitaire_agents.players.policies import checked_batch, random_numbers, sample
+from solitaire_agents.players.rating import RatingPlayer
 from solitaire_env import Simulator
 from solitaire_env.checks import checked_rows, restored_views
 from solitaire_env.compiler import Array, jit
@@ -43,32 +42,24 @@ def describe_actions(simulator: Simulator, views: Array, observations: Array) ->
 
 
 def describe_states(simulator: Simulator, views: Array) -> tuple[Array, Array]:
-    """The features of all the views end to end, and where each view's begin."""
-    features, starts = np.empty(MAX_FEATURES * len(views), np.int32), np.empty(len(views), np.int32)
-    return features[: _describe_states(simulator.rules, views, features, starts)], starts
+    """The features of all the views end to end, and how many each view has."""
+    features, counts = np.empty(MAX_FEATURES * len(views), np.int32), np.empty(len(views), np.int32)
+    return features[: _describe_states(simulator.rules, views, features, counts)].copy(), counts
 
 
-class ScorerPolicy(Policy):
-    """Takes the best-rated action, or samples from the ratings where that could loop for ever."""
-
+class ScorerPolicy(RatingPlayer):
     def __init__(self, simulator: Simulator, network: Network, seed: int = 0) -> None:
-        super().__init__(simulator)
-        self._network, self._seed = network, seed
-        self._samples = simulator.moves == "table" or TOOLKITS[simulator.game].is_reversible
+        super().__init__(simulator, seed)
+        self._network = network
 
-    def choose(self, observations: Array, masks: Array, steps: Array) -> Array:
-        observations, masks, steps = checked_batch(self.simulator, observations, masks, steps)
-        legal = describe_actions(
-            self.simulator, views_of(self.simulator, observations), observations
-        )
+    def ratings(self, observations: Array) -> Array:
+        simulator = self.simulator
+        legal = describe_actions(simulator, views_of(simulator, observations), observations)
         ratings = np.empty(len(legal.actions))
         _rate(self._network, legal.features, ratings)
-        logits = np.full(masks.shape, -np.inf)
+        logits = np.full((len(observations), simulator.action_count), -np.inf)
         logits[legal.games, legal.actions] = ratings
-        if not self._samples:
-            return np.asarray(logits.argmax(axis=1))
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return sample(weights, random_numbers(observations, steps, self._seed))
+        return logits
 
 
 @jit
@@ -82,12 +73,12 @@ def _describe_actions(
 
 
 @jit
-def _describe_states(rules: Rules, views: Array, features: Array, starts: Array) -> int:
-    count = 0
+def _describe_states(rules: Rules, views: Array, features: Array, counts: Array) -> int:
+    total = 0
     for game in range(len(views)):
-        starts[game] = count
-        count += state_features(rules, views[game], features[count:])
-    return count
+        counts[game] = state_features(rules, views[game], features[total:])
+        total += counts[game]
+    return total
 
 
 @jit

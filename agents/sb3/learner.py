@@ -1,112 +1,108 @@
-"""The `maskable-ppo` learner: sb3-contrib's MaskablePPO on the native batch, a rollout a round."""
+"""The `maskable-ppo` and `masked-dqn` learners: an SB3 model on the native batch."""
 
-import io
 from collections.abc import Mapping
-from typing import Any
+from pathlib import Path
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 from solitaire_agents.agent import Agent
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.learning.settings import PpoSettings
-from solitaire_agents.models.network import Network
+from solitaire_agents.learning.settings import DqnSettings, PpoSettings
 from solitaire_agents.models.policy_file import policy_bytes
 from solitaire_agents.players.card_scorer import ScorerPolicy
+from solitaire_agents.sb3 import building, checkpoints
 from solitaire_agents.sb3.card_policy import CardPolicy
+from solitaire_agents.sb3.networks import NetworkPlayer, network_bytes
 from solitaire_agents.sb3.vec_env import SolitaireVecEnv
-from solitaire_env import SolitaireError
 
-# With the weights, the optimiser and the generators, these are all that one round leaves the next.
-_CARRIED = ("env", "num_timesteps", "_last_obs", "_last_episode_starts")
+_DQN_ROLLOUTS_A_ROUND = 16
 
 
-class PpoLearner:
+class _Sb3Learner:
+    algo: ClassVar[str]
+
     def __init__(
         self,
         game: str,
-        settings: PpoSettings,
+        settings: Any,
         seed: int,
         env_options: Mapping[str, Any],
         device: str,
         threads: int,
     ) -> None:
         torch.set_num_threads(threads)
-        torch.distributions.Distribution.set_default_validate_args(False)
-        _check_device(device)
-        env = SolitaireVecEnv(game, settings.num_envs, **env_options)
-        self._settings, self._simulator = settings, env.batch.simulator
+        self._env = SolitaireVecEnv(game, settings.num_envs, **env_options)
+        self._settings, self._simulator = settings, self._env.batch.simulator
         self._difficulty = env_options.get("difficulty")
-        shared = {name: value for name, value in vars(settings).items() if name != "num_envs"}
-        self._model = MaskablePPO(
-            CardPolicy, env, seed=seed, device=device, stats_window_size=1000, **shared
-        )
-        self._model.set_logger(Logger(None, []))
+        self._model: Any = building.new_model(settings, self._env, seed, device, for_users=False)
 
     @property
     def steps(self) -> int:
-        return self._model.num_timesteps
+        return int(self._model.num_timesteps)
 
-    def train_round(self, progress: float) -> dict[str, float]:
-        model, settings, remaining = self._model, self._settings, max(1 - progress, 0.0)
+    def start_from(self, path: Path) -> None:
+        building.start_from(self._model, path)
+
+    def _learn(self, steps_a_game: int, remaining: float, *logged: str) -> dict[str, float]:
+        model, settings = self._model, self._settings
         model.lr_schedule = lambda _: settings.learning_rate * remaining
-        model.ent_coef = settings.ent_coef * remaining
-        rollout = settings.n_steps * settings.num_envs
-        model.learn(rollout, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
-        logged = model.logger.name_to_value
-        names = "entropy_loss", "value_loss", "approx_kl", "explained_variance"
-        figures = {name: float(logged[f"train/{name}"]) for name in names}
+        model.set_logger(Logger(None, []))
+        model.learn(steps_a_game * settings.num_envs, reset_num_timesteps=False, log_interval=None)
+        values = model.logger.name_to_value
+        figures = {
+            name: float(values[key]) for name in logged if (key := f"train/{name}") in values
+        }
         if model.ep_success_buffer and model.ep_info_buffer:
             figures["win_rate"] = float(np.mean(model.ep_success_buffer))
             figures["episode_reward"] = float(np.mean([game["r"] for game in model.ep_info_buffer]))
         return figures
 
     def set_difficulty(self, difficulty: str | None) -> None:
-        assert self._model.env is not None
-        self._model.env.env_method("set_difficulty", difficulty or self._difficulty)
-
-    def _network(self) -> Network:
-        assert isinstance(self._model.policy, CardPolicy)
-        return self._model.policy.actor_network()
+        self._env.batch.set_difficulty(difficulty or self._difficulty)
 
     def agent(self) -> Agent:
-        return ScorerPolicy(self._simulator, self._network())
+        policy = self._model.policy
+        if isinstance(policy, CardPolicy):
+            return ScorerPolicy(self._simulator, policy.actor_network())
+        return NetworkPlayer(self._simulator, policy.network, self.algo)
 
     def policy(self, provenance: Mapping[str, Any]) -> bytes:
-        details = {**provenance, "steps": self.steps}
-        return policy_bytes(
-            "ppo",
-            self._simulator,
-            TOOLKITS[self._simulator.game].features,
-            self._network(),
-            details,
-        )
+        policy, details = self._model.policy, {**provenance, "steps": self.steps}
+        if isinstance(policy, CardPolicy):
+            features = TOOLKITS[self._simulator.game].features
+            return policy_bytes("ppo", self._simulator, features, policy.actor_network(), details)
+        return network_bytes(policy.network, self.algo, details)
 
     def checkpoint(self) -> bytes:
-        content = io.BytesIO()
-        state = {
-            "parameters": self._model.get_parameters(),
-            "carried": {name: getattr(self._model, name) for name in _CARRIED},
-            "generators": (torch.get_rng_state(), np.random.get_state()),
-        }
-        torch.save(state, content)
-        return content.getvalue()
+        return checkpoints.checkpoint_of(self._model)
 
     def restore(self, checkpoint: bytes) -> None:
-        # Like an SB3 zip this is a pickle, and is opened only for a run that the user named.
-        state = torch.load(io.BytesIO(checkpoint), map_location="cpu", weights_only=False)
-        self._model.set_parameters(state["parameters"])
-        vars(self._model).update(state["carried"])
-        torch.set_rng_state(state["generators"][0])
-        np.random.set_state(state["generators"][1])
+        checkpoints.restore(self._model, checkpoint)
 
 
-def _check_device(device: str) -> None:
-    if device != "auto":
-        try:
-            torch.empty(1, device=device)
-        except (RuntimeError, AssertionError, NotImplementedError) as error:
-            cause = str(error).partition("\n")[0][:120]
-            raise SolitaireError(f"torch cannot use the device {device!r}: {cause}") from None
+class PpoLearner(_Sb3Learner):
+    """A round is a rollout."""
+
+    algo = "maskable-ppo"
+    _settings: PpoSettings
+
+    def train_round(self, progress: float) -> dict[str, float]:
+        remaining = max(1 - progress, 0.0)
+        self._model.ent_coef = self._settings.ent_coef * remaining
+        logged = "entropy_loss", "value_loss", "approx_kl", "explained_variance"
+        return self._learn(self._settings.n_steps, remaining, *logged)
+
+
+class DqnLearner(_Sb3Learner):
+    algo = "masked-dqn"
+    _settings: DqnSettings
+
+    def train_round(self, progress: float) -> dict[str, float]:
+        model, settings, remaining = self._model, self._settings, max(1 - progress, 0.0)
+        first, last = settings.exploration_initial_eps, settings.exploration_final_eps
+        model.exploration_rate = rate = last + (first - last) * remaining
+        model.exploration_schedule = lambda _: rate
+        return self._learn(_DQN_ROLLOUTS_A_ROUND * settings.train_freq, remaining, "loss")

@@ -1,6 +1,6 @@
 """The native batch as an SB3 `VecEnv`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -11,6 +11,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from solitaire_env import SolitaireError, SolitaireVectorEnv
 from solitaire_env.compiler import Array
+from solitaire_env.envs.kernels import Results
 from solitaire_env.errors import quoted
 
 
@@ -50,26 +51,46 @@ class SolitaireVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        results = self.batch.step_arrays(self._actions)
-        ended = results.terminated | results.truncated
-        self._returns += results.rewards
-        self._lengths += 1
+        results, endings = self.step_arrays(self._actions)
         infos: list[dict[str, Any]] = [
             {"cards_built": built, "cards_turned": turned}
             for built, turned in zip(*results.counts.tolist(), strict=True)
         ]
         for row in np.flatnonzero(results.illegal).tolist():
             infos[row]["illegal"] = True
-        for row in np.flatnonzero(ended).tolist():
-            infos[row] |= {
+        for row, ending in endings.items():
+            infos[row] |= ending
+        ended = results.terminated | results.truncated
+        return results.observations, results.rewards.astype(np.float32), ended, infos
+
+    def step_arrays(self, actions: Array) -> tuple[Results, dict[int, dict[str, Any]]]:
+        """`step`, with infos for only the games that end, by row."""
+        results = self.batch.step_arrays(actions)
+        ended = np.flatnonzero(results.terminated | results.truncated)
+        self._returns += results.rewards
+        self._lengths += 1
+        endings = {
+            row: {
                 "terminal_observation": results.final_observations[row].copy(),
                 "TimeLimit.truncated": not results.terminated[row],
                 "is_success": bool(results.won[row]),
                 "deal": int(results.ended_deals[row]),
                 "episode": {"r": float(self._returns[row]), "l": int(self._lengths[row])},
             }
+            for row in ended.tolist()
+        }
         self._returns[ended], self._lengths[ended] = 0, 0
-        return results.observations, results.rewards.astype(np.float32), ended, infos
+        return results, endings
+
+    def state_arrays(self) -> dict[str, Array]:
+        """The arrays that hold the games in progress, themselves and not copies."""
+        return self.batch._batch._asdict() | {"returns": self._returns, "lengths": self._lengths}
+
+    def restore(self, stored: Mapping[str, Array]) -> None:
+        """Go on with the games of another batch's `state_arrays`."""
+        self.reset()
+        for name, array in self.state_arrays().items():
+            array[:] = stored[name]
 
     def action_masks(self) -> Array:
         return self.batch.action_masks()

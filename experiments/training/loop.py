@@ -8,6 +8,7 @@ from typing import Any
 
 from solitaire_agents.learning.algorithms import make_learner, settings_class
 from solitaire_agents.learning.learner import Learner
+from solitaire_agents.learning.starting import starting_point
 from solitaire_env import Game, Simulator, SolitaireError
 from solitaire_env.compiler.stopwatch import wall_seconds
 from solitaire_env.core.deals import SPLITS
@@ -19,7 +20,7 @@ from solitaire_experiments.runtime.run_folder import RunFolder, RunState, read_r
 from solitaire_experiments.runtime.signals import deferred_signals
 from solitaire_experiments.runtime.storage import sole_writer, staging_folder
 from solitaire_experiments.training.log import Log
-from solitaire_experiments.training.settings import ANY_DEAL, Settings
+from solitaire_experiments.training.settings import ANY_DEAL, Settings, with_starting_defaults
 
 _MOST_WIN_RATES = 40
 _LEAST_WIN_RATES = 8
@@ -71,10 +72,10 @@ def train(
     elif resume and not settings.get("game"):
         raise SolitaireError(f"{folder.path} holds no run to resume")
     else:
-        checked = Settings.checked(settings)
+        checked = Settings.checked(with_starting_defaults(settings))
     folder.check_spares([("the catalogue", checked.environment.get("catalogue"))])
     _check_free(folder, resuming or overwrite)
-    learner = _make_learner(checked)
+    learner = _make_learner(checked, has_checkpoint=resuming and folder.checkpoint.exists())
 
     with sole_writer(folder.description):
         _check_free(folder, resuming or overwrite)  # Another run may have come and gone.
@@ -99,7 +100,7 @@ def train(
 def run_folder(given: Mapping[str, Any], out: str | Path | None) -> RunFolder:
     if out is not None:
         return RunFolder(out)
-    settings = Settings.checked(given)
+    settings = Settings.checked(with_starting_defaults(given))
     return RunFolder(Path("runs", f"{settings.game}-{settings.algo}-{settings.seed}"))
 
 
@@ -110,19 +111,25 @@ def _check_free(folder: RunFolder, asked_to_reuse: bool) -> None:
         )
 
 
-def _make_learner(settings: Settings) -> Learner:
+def _make_learner(settings: Settings, has_checkpoint: bool) -> Learner:
     options = dict(settings.environment)
     if settings.curriculum and settings.curriculum[0] != ANY_DEAL:
         options["difficulty"] = settings.curriculum[0]  # The first games are dealt at once.
-    return make_learner(
+    hyperparameters = settings_class(settings.algo)(**settings.hyperparameters)
+    learner = make_learner(
         settings.algo,
         settings.game,
-        settings_class(settings.algo)(**settings.hyperparameters),
+        hyperparameters,
         seed=settings.seed,
         env_options=options,
         device=settings.device,
         threads=settings.threads,
     )
+    if settings.start_from is not None and not has_checkpoint:
+        start = starting_point(settings.game, settings.start_from)
+        start.check_fits(settings.algo, hyperparameters, options)
+        learner.start_from(start.path)
+    return learner
 
 
 class _Training:

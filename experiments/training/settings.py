@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from solitaire_agents.learning.algorithms import settings_class
+from solitaire_agents.learning.starting import starting_point
 from solitaire_env import SolitaireError
 from solitaire_env.catalogue import DIFFICULTIES
 from solitaire_env.core.deals import FIRST_TRAINING_DEAL, SPLITS, check_deal_number
@@ -34,6 +35,7 @@ _FREE_ON_RESUME = (*_BUDGETS, "threads", "device", "eval_games", "eval_share", "
 class Settings:
     game: str
     algo: str = "value"
+    start_from: str | None = None
     minutes: Annotated[float, within(0.001, 10**7)] | None = None
     steps: Annotated[int, within(1, 10**15)] | None = None
     seed: Annotated[int, within(0, 2**32 - 1)] = 0
@@ -85,6 +87,18 @@ class Settings:
         by_steps = steps / self.steps if self.steps else 0.0
         by_time = seconds / 60 / self.minutes if self.minutes else 0.0
         return min(1.0, max(by_steps, by_time))
+
+
+def with_starting_defaults(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A run that starts from a policy has, unless they are given, the settings that suit it."""
+    values = _checked_layer(given)
+    if "start_from" not in values or "game" not in values:
+        return values
+    start = starting_point(values["game"], values["start_from"])
+    if values.get("algo", start.algo) != start.algo:
+        return values  # The run refuses it, by name.
+    sections = {"environment": start.environment, "hyperparameters": start.hyperparameters}
+    return merged({"algo": start.algo, **sections}, values)
 
 
 def read_settings(path: str | Path) -> dict[str, Any]:

@@ -15,7 +15,15 @@ from solitaire_experiments.cli.output import INTERRUPTED, progress_bar, say, sho
 def train(
     context: typer.Context,
     game: GameName = None,
-    algo: Annotated[str | None, Option(help="maskable-ppo or value.  [default: value]")] = None,
+    algo: Annotated[
+        str | None, Option(help="maskable-ppo, masked-dqn or value.  [default: value]")
+    ] = None,
+    start_from: Annotated[
+        str | None,
+        Option(
+            "--from", metavar="NAME|PATH", help="Start from ppo, value, a policy file or a run."
+        ),
+    ] = None,
     minutes: Annotated[float | None, Option(help="The budget in time.  [default: 10]")] = None,
     steps: Annotated[int | None, Option(help="The budget in steps, which repeats exactly.")] = None,
     out: Annotated[
@@ -65,6 +73,7 @@ def train(
     flags = {
         "game": game,
         "algo": algo,
+        "start_from": start_from,
         "minutes": minutes,
         "steps": steps,
         "seed": seed,

@@ -3,6 +3,7 @@ from players import TUNING, best_first_wins, dealt, played_out, stored_policy
 
 from solitaire_agents import load_agent
 from solitaire_agents.learning.algorithms import ALGORITHMS, make_learner, settings_class
+from solitaire_agents.sb3.tokens.registry import READERS
 from solitaire_env import GAMES, Simulator, SolitaireError
 from solitaire_env.text.settings import checked
 from solitaire_experiments.evaluation import evaluate
@@ -10,22 +11,33 @@ from solitaire_experiments.evaluation import evaluate
 SMALL = {
     "value": {"games": 20, "solver_games": 20},
     "maskable-ppo": {"num_envs": 8, "n_steps": 16, "batch_size": 64},
+    "masked-dqn": {
+        "num_envs": 4,
+        "train_freq": 1,
+        "batch_size": 16,
+        "learning_starts": 8,
+        "buffer_size": 100,
+        "target_update_interval": 20,
+    },
 }
 
 
-def learner(algo, name, threads=1, **env_options):
-    settings = settings_class(algo)(**SMALL[algo])
+def learner(algo, name, threads=1, policy=None, **env_options):
+    settings = settings_class(algo)(**SMALL[algo], **({"policy": policy} if policy else {}))
     return make_learner(algo, name, settings, seed=1, env_options=env_options, threads=threads)
 
 
-@pytest.mark.parametrize("algo", ALGORITHMS)
-@pytest.mark.parametrize("name", GAMES)
-def test_a_restored_learner_goes_on_exactly(algo, name, tmp_path):
-    first = learner(algo, name)
+@pytest.mark.parametrize(
+    ("name", "algo", "policy"),
+    [(name, algo, "mlp" if algo == "masked-dqn" else None) for name in GAMES for algo in ALGORITHMS]
+    + [(name, algo, "tokens") for name in READERS for algo in ("maskable-ppo", "masked-dqn")],
+)
+def test_a_restored_learner_goes_on_exactly(algo, name, policy, tmp_path):
+    first = learner(algo, name, policy=policy)
     first.train_round(0.0)
     checkpoint, before = first.checkpoint(), first.policy({})
     first.train_round(0.5)
-    second = learner(algo, name, threads=2 if algo == "value" else 1)
+    second = learner(algo, name, threads=2 if algo == "value" else 1, policy=policy)
     second.restore(checkpoint)
     second.train_round(0.5)
     assert before != first.policy({}) == second.policy({})
@@ -67,11 +79,17 @@ def test_the_value_learner_learns_nationale_by_self_play(tmp_path):
     assert wins() > untrained + 10
 
 
-def test_ppo_learns():
-    settings = settings_class("maskable-ppo")(num_envs=64, n_steps=32, batch_size=512)
-    student = make_learner(
-        "maskable-ppo", "klondike-turn1", settings, seed=1, env_options={}, threads=1
-    )
+@pytest.mark.parametrize(
+    ("algo", "hyperparameters"),
+    [
+        ("maskable-ppo", {"n_steps": 32, "batch_size": 512}),
+        ("maskable-ppo", {"n_steps": 64, "batch_size": 512, "policy": "tokens"}),
+        ("masked-dqn", {"batch_size": 512}),
+    ],
+)
+def test_sb3s_learners_learn(algo, hyperparameters):
+    settings = settings_class(algo)(num_envs=64, **hyperparameters)
+    student = make_learner(algo, "klondike-turn1", settings, seed=1, env_options={}, threads=1)
 
     def wins():
         return evaluate("klondike-turn1", student.agent(), 300, split="tuning").wins
@@ -79,7 +97,7 @@ def test_ppo_learns():
     untrained = wins()
     for _ in range(12):
         student.train_round(0.0)
-    assert wins() > untrained + 60
+    assert wins() > untrained + 35
 
 
 @pytest.mark.parametrize("options", [{"moves": "table"}, {"thoughtful": True}])

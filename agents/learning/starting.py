@@ -1,0 +1,48 @@
+"""Where a run starts when it starts from a trained policy, and the settings that suit that."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from solitaire_agents.games.registry import TOOLKITS
+from solitaire_agents.learning.settings import FINE_TUNING, FINE_TUNING_WHERE_GAMES_LOOP
+from solitaire_agents.loading import trained_policy_path
+from solitaire_agents.models.policy_file import TORCH, PolicyError, read_metadata
+from solitaire_env import Simulator
+
+
+class StartingPoint(NamedTuple):
+    path: Path
+    algo: str
+    environment: dict[str, Any]
+    hyperparameters: dict[str, Any]
+
+    def check_fits(self, algo: str, settings: Any, environment: Mapping[str, Any]) -> None:
+        wanted = {
+            "algo": (self.algo, algo),
+            "policy": (self.hyperparameters.get("policy"), getattr(settings, "policy", None)),
+            "moves": (self.environment.get("moves", "direct"), environment.get("moves", "direct")),
+        }
+        for key, (own, given) in wanted.items():
+            if own != given:
+                raise PolicyError(
+                    f"cannot start from {self.path} with {key} = {given}: it has {key} = {own}"
+                )
+
+
+def starting_point(game: str, name_or_path: str | Path) -> StartingPoint:
+    simulator = Simulator(game)
+    path = trained_policy_path(simulator.game, name_or_path)
+    metadata = read_metadata(path, simulator)
+    algo = "value"
+    hyperparameters: dict[str, Any] = {}
+    if metadata["kind"] == "ppo":
+        algo, hyperparameters = "maskable-ppo", {"policy": "cards"}
+    elif metadata["kind"] == TORCH:
+        algo, hyperparameters = str(metadata.get("algo")), {"policy": metadata.get("network")}
+    hyperparameters |= FINE_TUNING.get(algo, {})
+    environment = {"moves": "table"} if metadata["moves"] == "table" else {}
+    if algo != "value" and (environment or TOOLKITS[simulator.game].is_reversible):
+        hyperparameters |= FINE_TUNING_WHERE_GAMES_LOOP
+    shows_cards = {"thoughtful": True} if metadata.get("thoughtful") else {}
+    return StartingPoint(path, algo, environment | shows_cards, hyperparameters)

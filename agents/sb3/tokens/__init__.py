@@ -1,0 +1,1 @@
+"""A network that reads only the observation, with cards as tokens."""
