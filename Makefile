@@ -36,7 +36,7 @@ format: $(VENV)/installed
 	$(BIN)/ruff check --fix
 
 # Short by default. docs/speed.md has the ARGS of its table.
-bench: $(VENV)/with-train $(VENV)/with-bench
+bench: $(VENV)/with-train $(VENV)/with-bundle $(VENV)/with-bench
 	$(BIN)/solitaire bench $(ARGS)
 
 bench-table: $(VENV)/installed
@@ -50,8 +50,8 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[train,web,dev]'
-	touch $@ $(VENV)/with-train
+	$(INSTALL) '.[train,web,bundle,dev]'
+	touch $@ $(VENV)/with-train $(VENV)/with-bundle
 
 $(VENV)/with-%: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing the $* extra into $(VENV), which takes a minute or two..."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from solitaire_experiments.bench import hints, solving, startup, stepping, training
+from solitaire_experiments.bench import bundle, hints, solving, startup, stepping, training
 from solitaire_experiments.bench.figures import Figure, Plan
 
 SECTIONS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
@@ -14,4 +14,5 @@ SECTIONS: dict[str, Callable[[Plan], Iterator[Figure]]] = {
     "startup": startup.times,
     "solver": solving.verdicts,
     "hints": hints.latency,
+    "bundle": bundle.speed,
 }

@@ -25,6 +25,7 @@ COMMANDS = {
     "catalogue": "play",
     "replay": "play",
     "serve": "play",
+    "bundle": "play",
     "train": "learn",
     "export": "learn",
     "evaluate": "measure",

@@ -1,9 +1,22 @@
 import json
+import os
+import shutil
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from solitaire_experiments.cli import main
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 60_000
 
 
 class Outcome(NamedTuple):
@@ -36,3 +49,34 @@ def solitaire(capsys, tmp_path, monkeypatch):
         return Outcome(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("the browser tests need Chromium: `apt install chromium`, or set CHROMIUM")
+    expect.set_options(timeout=PATIENCE_MS)
+    # Playwright keeps an event loop running in its thread, so it must not outlive these tests.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages that share nothing, and fails the test if a script on one raises."""
+    pages, errors = [], []
+
+    def open_page(width=1000, height=640, **options):
+        viewport = {"width": width, "height": height}
+        page = browser.new_page(viewport=viewport, reduced_motion="reduce", **options)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: errors.append(error))
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.context.close()
+    assert not errors

@@ -14,7 +14,7 @@ def bench(
         Option(
             "--section",
             metavar="NAME",
-            help="batch, threads, single, growth, training, startup, solver or hints. "
+            help="batch, threads, single, growth, training, startup, solver, hints or bundle. "
             "Repeat it for several.  [default: all]",
         ),
     ] = None,

@@ -1,0 +1,5 @@
+"""`solitaire bundle`: the hint engine as a folder for browsers and Node."""
+
+from solitaire_experiments.bundle.folder import bundle
+
+__all__ = ["bundle"]

@@ -1,0 +1,55 @@
+// The weights file, which solitaire_experiments/bundle/weights.py writes and describes.
+
+import description from "./description.js";
+
+/** Every 16-bit float, by its bits. Not all browsers have `Float16Array`. */
+function halfFloats() {
+  const values = new Float32Array(0x10000);
+  for (let exponent = 0; exponent < 31; exponent++) {
+    const [unit, leading] = exponent ? [2 ** (exponent - 25), 1024] : [2 ** -24, 0];
+    for (let fraction = 0; fraction < 1024; fraction++) {
+      const bits = 1024 * exponent + fraction;
+      values[bits] = (leading + fraction) * unit;
+      values[bits + 0x8000] = -values[bits];
+    }
+  }
+  return values;
+}
+
+/** For each encoding, how to write a part of the file into the module's memory. */
+const DECODERS = {
+  raw(file, { start, bytes }, memory, address) {
+    new Uint8Array(memory, address).set(new Uint8Array(file, start, bytes));
+  },
+
+  float16(file, { start, bytes }, memory, address) {
+    const [halves, values] = [new Uint16Array(file, start, bytes / 2), halfFloats()];
+    const target = new Float32Array(memory, address);
+    for (let index = 0; index < halves.length; index++) target[index] = values[halves[index]];
+  },
+
+  int8(file, { start, shape: [rows, width] }, memory, address) {
+    const scales = new Float32Array(file, start, rows);
+    const levels = new Int8Array(file, start + scales.byteLength);
+    const target = new Float32Array(memory, address);
+    for (let row = 0, index = 0; row < rows; row++) {
+      for (const end = index + width; index < end; index++) target[index] = scales[row] * levels[index];
+    }
+  },
+};
+
+/** The file's content, ready for `placeWeights`. */
+export async function unpackWeights(bytes) {
+  if (bytes.byteLength !== description.weights.bytes) {
+    throw new Error("weights.bin is damaged, or is from another bundle");
+  }
+  if (!description.weights.deflated) return new Uint8Array(bytes).slice().buffer;
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(stream).arrayBuffer();
+}
+
+export function placeWeights(file, exports) {
+  for (const part of description.weights.parts) {
+    DECODERS[part.encoding](file, part, exports.memory.buffer, exports[part.name].value);
+  }
+}

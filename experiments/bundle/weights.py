@@ -1,0 +1,45 @@
+"""A bundle's `weights.bin`: the arrays that its module starts with. `static/weights.js` reads it.
+
+The file is a run of little-endian parts, which the bundle's description lists. A part is `raw`,
+`float16`, or `int8`: a float32 scale for each row, and then the rows in multiples of their scales.
+"""
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from solitaire_env.compiler import Array
+
+_FINEST_SCALE = 0.002
+"""Rows are summed, so all need the same absolute precision. Most are small, and so deflate well."""
+_ALIGNMENT = 8
+
+
+def weights_file(arrays: Mapping[str, Array], small: bool) -> tuple[bytes, dict[str, Any]]:
+    """The file and its description. It holds the arrays exactly, unless it is to be `small`."""
+    content, parts = b"", []
+    for name, array in arrays.items():
+        encoding, part = _encoded(array, small)
+        place = {"start": len(content), "bytes": len(part), "shape": array.shape}
+        parts.append({"name": name, "encoding": encoding, **place})
+        content += part + bytes(-len(part) % _ALIGNMENT)
+    if small:
+        content = zlib.compress(content, 9)
+    return content, {"bytes": len(content), "deflated": small, "parts": parts}
+
+
+def _encoded(array: Array, small: bool) -> tuple[str, bytes]:
+    if array.dtype == np.float32 and array.ndim == 2:
+        if small:
+            return "int8", b"".join(each.tobytes() for each in quantised(array))
+        if np.array_equal(halves := array.astype(np.float16), array):  # As in a policy file.
+            return "float16", halves.tobytes()
+    return "raw", array.tobytes()
+
+
+def quantised(rows: Array) -> tuple[Array, Array]:
+    """A column of scales and the 8-bit levels, whose product is near `rows`."""
+    scales = np.maximum(np.abs(rows).max(axis=1, keepdims=True) / 127, np.float32(_FINEST_SCALE))
+    return scales, np.rint(rows / scales).astype(np.int8)
