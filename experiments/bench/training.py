@@ -35,10 +35,7 @@ def _share(game: str, seconds: float) -> Figure:
     learner = make_learner(_ALGORITHM, game, settings_class(_ALGORITHM)(), seed=0, env_options={})
     learner.train_round(0.0)  # Loads the kernels.
     gc.collect()  # Otherwise the collection that torch's import causes is timed in a step.
-    with (
-        patch.object(SolitaireVecEnv, "step_wait", timed(SolitaireVecEnv.step_wait)),
-        patch.object(SolitaireVecEnv, "env_method", timed(SolitaireVecEnv.env_method)),  # Masks.
-    ):
+    with patch.object(SolitaireVecEnv, "step_arrays", timed(SolitaireVecEnv.step_arrays)):
         began, first_step = time.thread_time(), learner.steps
         while not spent or time.thread_time() < began + seconds:
             learner.train_round(0.0)
