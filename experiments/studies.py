@@ -1,5 +1,9 @@
 """Figures in docs/results.md that no command gives: `python -m solitaire_experiments.studies`."""
 
+import random
+import re
+from itertools import product
+
 import numpy as np
 
 from solitaire_agents import hint
@@ -61,21 +65,57 @@ def nationale_scores() -> None:
             print(f"{name}, 3,000 positions, {level}: {_share(sum(own <= 3000), len(own))}")
 
 
-def hints_against_agent(name: str, deals: int = DEALS) -> None:
-    """Following hints from an unseen stock, against `value` after its free look."""
+def _press_hint(name: str, number: int, with_stock: bool, own: float) -> bool:
+    """Play a deal as a Hint button would: a bare position in, and one move out. Is it won?"""
+    game, chooser, memory = Game.deal(name, number), random.Random(number), None
+    if with_stock:
+        game.look_at_stock()
+    asked: set[tuple[str, str | None]] = set()
+    while True:
+        position = game.to_text(view=True)
+        if not with_stock:
+            position = re.sub(
+                r"(?m)^stock:.*", lambda cards: re.sub(r" ..", " ??", cards[0]), position
+            )
+        if (position, memory) in asked:
+            raise AssertionError(f"the hints went in a circle in deal {number} of {name}")
+        asked.add((position, memory))
+        advice = hint(Game.from_text(position), memory=memory)
+        if advice.move is None:
+            return game.won
+        memory = None if with_stock else advice.memory
+        if chooser.random() < own:
+            game.play(chooser.choice(game.legal_moves()))
+            asked.clear()
+        else:
+            game.play(advice.move)
+
+
+def hints_against_agent(name: str, deals: int, with_stock: bool, own: float = 0.0) -> None:
+    """Hints, with a memory unless the stock is written out, against `value` after its free look.
+
+    `own` is the share of moves that the player makes at random in place of the hint.
+    """
     by_agent = np.array(list(evaluate(name, "value", deals).outcomes), bool)
-    by_hints = np.zeros(deals, bool)
-    for number in range(deals):
-        game = Game.deal(name, number)
-        while plan := hint(game).plan:
-            game.play_all(plan)
-        by_hints[number] = game.won
+    by_hints = np.array([_press_hint(name, n, with_stock, own) for n in range(deals)])
     low, high = paired_difference(sum(by_hints & ~by_agent), sum(by_agent & ~by_hints), deals)
-    print(f"{name}, hints win {_share(sum(by_hints), deals)}: {low:+.1%} to {high:+.1%} on value")
+    sent = "the stock and no memory" if with_stock else "a memory"
+    print(
+        f"{name}, with {sent}, {own:.0%} random moves: hints win {_share(sum(by_hints), deals)}, "
+        f"{by_hints.mean() - by_agent.mean():+.1%} ({low:+.1%} to {high:+.1%}) on value",
+        flush=True,
+    )
+
+
+def hint_button() -> None:
+    for own in 0.0, 0.02:
+        hints_against_agent("nationale", 100, with_stock=False, own=own)
+        for name, with_stock in product(("klondike-turn1", "klondike-turn3"), (False, True)):
+            hints_against_agent(name, 1000, with_stock, own)
 
 
 if __name__ == "__main__":
     nationale_scores()
     for cards_drawn in 1, 3:
         direct_share(cards_drawn)
-        hints_against_agent(f"klondike-turn{cards_drawn}")
+    hint_button()

@@ -12,9 +12,7 @@ FAMILIES = sorted({game.partition("-")[0] for game in GAMES})
 MAY_NAME_GAMES = {
     "solitaire_env/games/registry.py",
     "solitaire_env/old_names.py",  # Paths in released pickles.
-    "agents/games/__init__.py",
     "agents/games/registry.py",
-    "agents/old_names.py",
     "experiments/studies.py",  # The measurements of single games that the docs quote.
 }
 
@@ -22,15 +20,12 @@ MAY_NAME_GAMES = {
 def shared_files(package):
     for path in (ROOT / package).rglob("*"):
         name = path.relative_to(ROOT).as_posix()
-        is_a_games_own = path.parent.parent.name == "games"
+        is_a_games_own = any(family in name for family in FAMILIES)
         if path.suffix in (".py", ".js", ".html") and not is_a_games_own:
             yield name, path.read_text(encoding="utf-8")
 
 
-_AGENTS = pytest.param("agents", marks=pytest.mark.xfail(strict=True, reason="learning settings"))
-
-
-@pytest.mark.parametrize("package", ["solitaire_env", _AGENTS, "experiments"])
+@pytest.mark.parametrize("package", ["solitaire_env", "agents", "experiments"])
 def test_no_shared_code_names_a_game(package):
     files = dict(shared_files(package))
     naming = {name for name in files if re.search("|".join(FAMILIES), files[name], re.IGNORECASE)}

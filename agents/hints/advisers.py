@@ -1,18 +1,21 @@
 """From whatever a caller names as its policy to a hint engine that asks it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from solitaire_agents.agent import Agent, Line, Planner, Policy, follow_to_progress
-from solitaire_agents.hints.engine import new_engine
-from solitaire_agents.hints.workspace import Engine
+from solitaire_agents.hints.deciding import decide
+from solitaire_agents.hints.engine import begin, new_engine
+from solitaire_agents.hints.workspace import OPTIONS, Engine
 from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_files
 from solitaire_agents.models.policy_file import PolicyError
 from solitaire_agents.players.searching import SearchingPlayer, heuristic_player
 from solitaire_agents.search.budget import check_cutoff
-from solitaire_agents.search.planning import Lines, find_lines, write_lines
+from solitaire_agents.search.planning import Lines, find_lines, read_lines, write_lines
 from solitaire_agents.stateful import NEEDS_HISTORY, StatefulPolicy
 from solitaire_env import Game, IllegalMoveError, Move, SolitaireError
 from solitaire_env.compiler import Array, driver, implements
@@ -65,29 +68,46 @@ class Adviser:
         self._shares_opening = isinstance(agent, SearchingPlayer) or (
             isinstance(agent, Policy) and agent.simulator.moves == "direct"
         )
+        self._idle: list[Engine] = []
+        self.decide = lru_cache(maxsize=512)(self._decide)
 
-    def new_engine(self) -> Engine:
-        return new_engine(
-            self.game,
-            self._policy,
-            self._heuristic,
-            self._name,
-            has_policy=self._policy is not None,
-            shares_opening=self._shares_opening,
-        )
+    @contextmanager
+    def engine(self) -> Iterator[Engine]:
+        """One that no other thread is using."""
+        try:
+            engine = self._idle.pop()
+        except IndexError:
+            engine = new_engine(
+                self.game,
+                self._policy,
+                self._heuristic,
+                self._name,
+                has_policy=self._policy is not None,
+                shares_opening=self._shares_opening,
+            )
+        yield engine
+        self._idle.append(engine)
+
+    def _decide(self, view_bytes: bytes) -> tuple[list[Line], Array]:
+        """The lines for a view, and the engine's facts on them."""
+        with self.engine() as engine:
+            begin(engine, np.frombuffer(view_bytes, np.int8).copy())
+            decide(engine, engine.view)
+            return read_lines(engine.lines, engine.facts[OPTIONS]), engine.facts.copy()
 
 
 def adviser_for(game: str, policy: str | Path | Agent | None) -> Adviser:
+    policy = "value" if policy is None else policy
+    if isinstance(policy, str | Path):
+        stamp = None if policy in AGENT_NAMES else _stamp(game, policy)
+        return _loaded_adviser(game, policy, stamp)
     if isinstance(policy, Policy) and policy.simulator.game != game:
         return Adviser(game, None, f"the policy is for another game, {policy.simulator.game}")
     if isinstance(policy, SearchingPlayer) and policy.game != game:
         return Adviser(game, None, f"the policy is for another game, {policy.game}")
     if isinstance(policy, Agent):
         return Adviser(game, policy)
-    policy = "value" if policy is None else policy
-    if not isinstance(policy, str | Path):
-        raise SolitaireError(f"a policy is a name, a path or an agent, not {quoted(policy)}")
-    return _loaded_adviser(game, policy, None if policy in AGENT_NAMES else _stamp(game, policy))
+    raise SolitaireError(f"a policy is a name, a path or an agent, not {quoted(policy)}")
 
 
 def _stamp(game: str, policy: str | Path) -> object:

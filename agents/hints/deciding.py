@@ -64,15 +64,15 @@ def _drop_detours(engine: Engine, view: Array) -> None:
     """Take out each pair of moves that takes a card off its foundation and back for nothing."""
     lines, count = engine.lines, int(engine.facts[OPTIONS])
     for row in range(count):
-        first = 0
-        while first < lines.bounds[row + 1] - lines.bounds[row]:
-            line = line_of(lines, row)
-            if _leave_out_pair(engine, view, line, first):
+        first, line = 0, line_of(lines, row)
+        while first < len(line):
+            is_take_back = is_foundation(unpack(int(line[first]))[1])
+            if is_take_back and _leave_out_pair(engine, view, line, first):
                 start, end = int(lines.bounds[row + 1]), int(lines.bounds[count])
                 copy(lines.moves[start - 2 :], lines.moves[start:end])
                 for later in range(row + 1, count + 1):
                     lines.bounds[later] -= 2
-                first = 0
+                first, line = 0, line_of(lines, row)
             else:
                 first += 1
 
@@ -81,8 +81,6 @@ def _drop_detours(engine: Engine, view: Array) -> None:
 def _leave_out_pair(engine: Engine, view: Array, line: Array, first: int) -> bool:
     """If a take-back and its undoing change nothing, close the line up over them."""
     card, source, target = unpack(int(line[first]))
-    if not is_foundation(source):
-        return False
     undoing, shorter = pack(card, target, source), engine.moves[: len(line) - 2]
     for other in range(len(line)):
         if line[other] == undoing:

@@ -34,7 +34,7 @@ from solitaire_agents.hints.workspace import (
 from solitaire_agents.search.budget import new_budget
 from solitaire_agents.search.planning import line_of, new_lines, set_only_line
 from solitaire_agents.search.space import MAX_STEPS, opening
-from solitaire_env.compiler import Array, driver, fill
+from solitaire_env.compiler import Array, driver, fill, jit
 from solitaire_env.core import operations
 from solitaire_env.core.cards import UNKNOWN
 from solitaire_env.core.moves import MAX_MOVES
@@ -58,6 +58,7 @@ def new_engine(
         rules=variant.rules(),
         columns=sum(pile.kind == "column" for pile in variant.table.piles),
         cards_a_draw=sum(pile.fanned for pile in variant.table.piles if pile.kind == "waste"),
+        hides_cards=variant.hides_cards,
         game_tag=_tag(game),
         policy_tag=_tag(policy_name),
         has_policy=has_policy,
@@ -93,7 +94,9 @@ def answer(engine: Engine, view: Array, memory: Array, has_memory: bool) -> None
         if has_memory:
             facts[NOTE] = _remember(engine, memory)
         if not has_memory or facts[NOTE]:
-            is_sure = decide_steadily(engine)
+            # An agent of the caller's own might undo a move that ours never would.
+            is_ours = engine.shares_opening or not engine.has_policy
+            is_sure = decide_steadily(engine) and is_ours
             facts[NEEDS] = NEEDS_MEMORY if facts[OPTIONS] and not is_sure else 0
         elif not facts[OPTIONS]:
             decide(engine, engine.view)
@@ -155,7 +158,7 @@ def _remember(engine: Engine, memory: Array) -> int:
     return 0 if is_same_game or _is_one_move_on(engine, earlier) else STALE
 
 
-@driver
+@jit
 def _count_unknown(view: Array) -> int:
     count = 0
     for value in view:
@@ -175,7 +178,7 @@ def _is_one_move_on(engine: Engine, earlier: Array) -> bool:
     return False
 
 
-@driver
+@jit
 def _fits(state: Array, view: Array) -> bool:
     for index in range(len(state)):
         if state[index] != view[index] and state[index] != UNKNOWN:

@@ -18,6 +18,7 @@ from solitaire_agents.search.planning import line_of
 from solitaire_agents.search.space import MAX_STEPS
 from solitaire_env.compiler import Array, driver, fill
 from solitaire_env.core import operations
+from solitaire_env.core.bits import bit_at
 from solitaire_env.core.cards import ACE, rank, suit
 from solitaire_env.core.moves import DRAW, unpack
 from solitaire_env.core.piles import (
@@ -145,8 +146,7 @@ def _describe_gain(engine: Engine, state: Array, plan: Array) -> None:
     """The first move that the plan's first makes possible, and the nearest gain that needs it."""
     rules, reason, without = engine.rules, engine.reason, engine.states[0]
     copy(without, state)
-    most_progress = operations.progress(rules, state)
-    gain_by = _BY_THIS
+    gain_by, taken_back = _BY_THIS, 0
     for index in range(len(plan)):
         move = int(plan[index])
         card, source, target = unpack(move)
@@ -156,16 +156,17 @@ def _describe_gain(engine: Engine, state: Array, plan: Array) -> None:
         parent = last_card(rules, state, target) if is_column(target) else ABSENT
         turns, fills = _turns_card(engine, state, move), is_column(target) and parent == NO_CARD
         play_moves(rules, state, plan[index : index + 1])
-        progress = operations.progress(rules, state)
-        builds, most_progress = progress > most_progress, max(progress, most_progress)
+        taken_back |= (1 << card) if is_foundation(source) else 0
         if not depends or move == DRAW or (index and card == reason[CARD]):
             continue
         if gain_by == _BY_NEXT:
             reason[NEXT] = _relation(int(plan[0]), move, parent)
             reason[NEXT_CARD] = ABSENT if reason[NEXT] == ABSENT else card
+            if reason[NEXT_CARD] == reason[PARENT] != ABSENT:
+                reason[AMBIGUOUS] = 1
         if turns:
             reason[GAIN], reason[GAIN_COLUMN] = _TURNS, source + 1
-        elif builds and index and is_foundation(target):
+        elif index and is_foundation(target) and not bit_at(taken_back, card):
             reason[GAIN] = _BUILDS
         elif is_column(source) and not fills and last_card(rules, state, source) == NO_CARD:
             reason[GAIN], reason[GAIN_COLUMN] = _EMPTIES, source + 1
@@ -191,7 +192,9 @@ def _relation(first: int, later: int, later_parent: int) -> int:
 
 @driver
 def _turns_card(engine: Engine, state: Array, move: int) -> bool:
-    return is_column(unpack(move)[1]) and operations.turns_unknown(engine.rules, state, move)
+    if not engine.hides_cards or not is_column(unpack(move)[1]):
+        return False
+    return operations.turns_unknown(engine.rules, state, move)
 
 
 @driver
@@ -207,8 +210,9 @@ def _explain_waiting(engine: Engine, plan: Array) -> None:
     reason, state, legal = engine.reason, engine.states[0], engine.moves[:MAX_STEPS]
     obvious = ABSENT
     for index in range(operations.legal_moves(engine.rules, engine.view, legal)):
-        if obvious == ABSENT and _is_obvious(engine, engine.view, int(legal[index])):
+        if _is_obvious(engine, engine.view, int(legal[index])):
             obvious = int(legal[index])
+            break
     card, source, target = unpack(obvious)
     if obvious == ABSENT or reason[CODE] == _DEAL:
         return

@@ -10,11 +10,11 @@ import numpy as np
 from solitaire_agents.agent import Agent
 from solitaire_agents.hints.advisers import Adviser, adviser_for
 from solitaire_agents.hints.engine import answer, begin, conclude
-from solitaire_agents.hints.history import decide_from_history
+from solitaire_agents.hints.history import retraced_lines
 from solitaire_agents.hints.reasons import WORDS, Reason, reason_of
-from solitaire_agents.hints.workspace import FACTS
-from solitaire_agents.search.budget import Cutoff, OutOfTime
-from solitaire_agents.search.planning import read_lines
+from solitaire_agents.hints.workspace import FACTS, OPTIONS, Engine
+from solitaire_agents.search.budget import Cutoff, OutOfTime, check_cutoff
+from solitaire_agents.search.planning import read_lines, write_lines
 from solitaire_env import GAMES, Game, Move, SolitaireError
 from solitaire_env.compiler import Array
 from solitaire_env.core.cards import card_name, parse_card
@@ -98,6 +98,7 @@ def hint(game: Game, policy: PolicyChoice = None, *, memory: str | None = None) 
     if not isinstance(memory, str | None):
         raise SolitaireError(f"a memory is the text that a hint returned, not {quoted(memory)}")
     try:
+        check_cutoff()
         return _hint(game, adviser_for(game.name, policy), memory)
     except OutOfTime:
         with Cutoff().applied():  # The heuristic takes milliseconds.
@@ -107,13 +108,18 @@ def hint(game: Game, policy: PolicyChoice = None, *, memory: str | None = None) 
 
 
 def _hint(game: Game, adviser: Adviser, memory: str | None) -> Hint:
-    engine = adviser.new_engine()
-    if memory or not game.moves or game.won:
-        answer(engine, game.view(), _memory_bytes(memory or ""), bool(memory))
-    else:
-        begin(engine, game.view())
-        decide_from_history(engine, game)
-        conclude(engine)
+    with adviser.engine() as engine:
+        if memory or not game.moves or game.won:
+            answer(engine, game.view(), _memory_bytes(memory or ""), bool(memory))
+        else:
+            begin(engine, game.view())
+            lines, engine.facts[:] = retraced_lines(adviser, game)
+            engine.facts[OPTIONS] = write_lines(engine.lines, lines)
+            conclude(engine)
+        return _read_hint(engine, None if game.won else adviser.fallback)
+
+
+def _read_hint(engine: Engine, fallback: str | None) -> Hint:
     facts = dict(zip(FACTS, engine.facts.tolist(), strict=True))
     said = {key: WORDS[key][facts[key]] or None for key in ("source", "fallback", "needs", "note")}
     lines = read_lines(engine.lines, facts["options"])
@@ -122,7 +128,7 @@ def _hint(game: Game, adviser: Adviser, memory: str | None) -> Hint:
         source=cast(Source, said["source"]),
         reason=reason_of(engine.reason),
         proved_lost=bool(facts["proved_lost"]),
-        fallback=None if game.won else adviser.fallback or said["fallback"],
+        fallback=fallback or said["fallback"],
         memory=urlsafe_b64encode(engine.memory[: facts["memory_size"]].tobytes())
         .decode()
         .rstrip("="),

@@ -2,9 +2,7 @@
 
 from solitaire_agents.agent import Line
 from solitaire_agents.games.registry import TOOLKITS
-from solitaire_agents.hints.deciding import decide
-from solitaire_agents.hints.workspace import OPTIONS, Engine
-from solitaire_agents.search.planning import read_lines, write_lines
+from solitaire_agents.hints.advisers import Adviser
 from solitaire_env import Game, Move
 from solitaire_env.compiler import Array, copy_into, jit, wide
 from solitaire_env.core import operations
@@ -13,8 +11,8 @@ from solitaire_env.core.moves import encode_all
 from solitaire_env.core.operations import Rules
 
 
-def decide_from_history(engine: Engine, game: Game) -> None:
-    """Retrace the advice since the last unseen card was turned.
+def retraced_lines(adviser: Adviser, game: Game) -> tuple[list[Line], Array]:
+    """Retrace the advice since the last unseen card was turned, to find the plan now under way.
 
     Planning afresh after every move could go round in circles. A move that the player chose
     alone does call for a new plan, but each costs a search. So after the first few such detours
@@ -22,22 +20,19 @@ def decide_from_history(engine: Engine, game: Game) -> None:
     between round numbers double, so one is soon long enough to finish its plan.
     """
     moves, past = game.moves, game.restarted()
-    first = _last_turn(engine.rules, past.state(), past.state(), encode_all(moves))
+    first = _last_turn(game.variant.rules(), past.state(), past.state(), encode_all(moves))
     past.play_all(moves[:first])
     moves, start, detours = moves[first:], 0, 0
     while True:
-        decide(engine, past.view())
+        lines, facts = adviser.decide(past.view().tobytes())
         since = moves[start:]
         if not since:
-            return
-        lines = read_lines(engine.lines, engine.facts[OPTIONS])
+            return lines, facts
         plan = lines[0].moves if lines else ()
         followed = _shared_length(plan, since)
         if followed == len(since) < len(plan):
             going_on = [line for line in lines if line.moves[:followed] == since != line.moves]
-            rests = [Line(line.moves[followed:], line.chance) for line in going_on]
-            engine.facts[OPTIONS] = write_lines(engine.lines, rests)
-            return
+            return [Line(line.moves[followed:], line.chance) for line in going_on], facts
         resume = start + followed
         if not 0 < followed == len(plan):
             detours += 1

@@ -1,6 +1,8 @@
 """Putting a hint's reason into words, by the rules in `reasons.toml`."""
 
 import tomllib
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +10,18 @@ from solitaire_env.compiler import Array
 from solitaire_env.core.cards import card_name, parse_card, rank, suit
 
 WORDS = tomllib.loads(Path(__file__).with_name("reasons.toml").read_text(encoding="utf-8"))
+
+_Facts = frozenset[tuple[str, str]]
+"""Keys with their values as text, since to Python 1 is True. A rule is met by a superset."""
+
+
+def _facts(pairs: Iterable[tuple[str, Any]]) -> _Facts:
+    return frozenset((key, str(value)) for key, value in pairs if key != "say")
+
+
+_CLAUSES = [
+    [(_facts(rule.items()), rule["say"]) for rule in clause["rules"]] for clause in WORDS["clauses"]
+]
 
 
 class Reason(str):
@@ -19,7 +33,8 @@ class Reason(str):
     def __new__(cls, code: str, arguments: dict[str, Any] | None = None) -> "Reason":
         facts = {"code": code, **(arguments or {})}
         cards = {key: _spoken(facts[key]) for key in facts if WORDS["arguments"][key] == "card"}
-        template = "".join(_said(clause["rules"], facts) for clause in WORDS["clauses"])
+        known = _facts([*facts.items(), *((key, True) for key in facts)])
+        template = "".join(_said(rules, known) for rules in _CLAUSES)
         reason = super().__new__(cls, template.format(**facts | cards))
         reason.code, reason.arguments = code, arguments or {}
         return reason
@@ -44,16 +59,11 @@ def _argument(kind: str | list[str], number: int) -> Any:
     return card_name(number) if kind == "card" else True if kind == "flag" else number
 
 
-def _said(rules: list[dict[str, Any]], facts: dict[str, Any]) -> str:
-    for rule in rules:
-        if all(
-            key == "say" or (key in facts if wanted is True else facts.get(key) == wanted)
-            for key, wanted in rule.items()
-        ):
-            return str(rule["say"])
-    return ""
+def _said(rules: list[tuple[_Facts, str]], facts: _Facts) -> str:
+    return next((say for wanted, say in rules if wanted <= facts), "")
 
 
+@cache
 def _spoken(name: str) -> str:
     card = parse_card(name)
     return str(WORDS["card"]).format(

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from solitaire_env.compiler import Array, copy_into, driver, jit, local_array, wide
+from solitaire_env.compiler import (
+    Array,
+    compiled_as,
+    copy_into,
+    driver,
+    jit,
+    kernel,
+    local_array,
+    wide,
+)
 from solitaire_env.core import operations
 from solitaire_env.core.moves import DRAW, MAX_LEGAL_MOVES, unpack
 from solitaire_env.core.operations import MAX_STATE_SIZE, Rules
@@ -51,18 +60,25 @@ def play_drawing(rules: Rules, view: Array, move: int) -> int:
     return ILLEGAL
 
 
-@jit
+# NumPy does these two for Python, which then need not compile them.
+
+
+@compiled_as(copy_into)
 def copy(target: Array, source: Array) -> None:
-    """`copy_into`, at full speed from a driver too."""
-    copy_into(target, source)
+    target[: len(source)] = source
 
 
-@jit
-def are_equal(one: Array, other: Array) -> bool:
+@kernel
+def _are_equal(one: Array, other: Array) -> bool:
     for index in range(len(one)):
         if one[index] != other[index]:
             return False
     return True
+
+
+@compiled_as(_are_equal)
+def are_equal(one: Array, other: Array) -> bool:
+    return one.tobytes() == other.tobytes()
 
 
 @driver

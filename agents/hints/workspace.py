@@ -26,6 +26,7 @@ class Engine(NamedTuple):
 
     rules: Rules
     columns: int
+    hides_cards: bool
     cards_a_draw: int
     """How many a draw turns onto the waste, or 0 if the game has none."""
     game_tag: int

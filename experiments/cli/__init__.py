@@ -26,6 +26,7 @@ COMMANDS = {
     "replay": "play",
     "serve": "play",
     "bundle": "play",
+    "compile": "play",
     "train": "learn",
     "export": "learn",
     "evaluate": "measure",

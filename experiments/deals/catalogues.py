@@ -1,6 +1,5 @@
-"""Building a catalogue of graded deals, and picking a deal from one."""
+"""Building a catalogue of graded deals."""
 
-import secrets
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -11,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from solitaire_env import Catalogue, SolitaireError
-from solitaire_env.catalogue import Grade, matches
+from solitaire_env.catalogue import Grade
 from solitaire_env.compiler import Array
-from solitaire_env.core.deals import SPLITS, check_deal_number
+from solitaire_env.core.deals import SPLITS
 from solitaire_env.games.registry import variant_named
 from solitaire_experiments.deals.selection import Deals
 from solitaire_experiments.runtime.paths import check_paths
@@ -21,24 +20,6 @@ from solitaire_experiments.runtime.paths import check_paths
 _BATCH_SIZE = 10
 _BATCHES_AHEAD = 50
 _SECONDS_BETWEEN_SAVES = 5
-
-
-def pick_winnable(
-    game: str, difficulty: str | None, start: int | None, split: str, path: str | None
-) -> tuple[int, str]:
-    """A winnable deal and its difficulty: the first from `start` on, or else any in `split`."""
-    catalogue = Catalogue.load(game, path)
-    if start is None:
-        numbers, where = catalogue.winnable(split, difficulty), f"among the {split} deals"
-    else:
-        fits = matches(catalogue.grades, difficulty) & (
-            catalogue.numbers >= check_deal_number(start)
-        )
-        numbers, where = catalogue.numbers[fits][:1], f"from number {start} on"
-    if not len(numbers):
-        raise SolitaireError(f"the catalogue lists no {difficulty or 'winnable'} deal {where}")
-    number = int(numbers[secrets.randbelow(len(numbers))])
-    return number, Grade(catalogue.grades_of(np.array([number]))[0]).name.lower()
 
 
 def build_catalogue(

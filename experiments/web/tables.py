@@ -5,7 +5,7 @@ import secrets
 from solitaire_env import Game, SolitaireError
 from solitaire_env.core.deals import SPLITS
 from solitaire_env.records import read_record
-from solitaire_experiments.deals.catalogues import pick_winnable
+from solitaire_experiments.deals.picking import winnable_deals
 from solitaire_experiments.web.board import board_of
 from solitaire_experiments.web.limits import MAX_MOVES
 from solitaire_experiments.web.schemas import DealRequest, Dealt, Pick, Table
@@ -40,4 +40,4 @@ def _pick_number(name: str, pick: Pick) -> int:
     """A test deal: those have short numbers, and no shipped player has trained on them."""
     if pick == "any":
         return secrets.choice(SPLITS["test"])
-    return pick_winnable(name, None if pick == "winnable" else pick, None, "test", None)[0]
+    return next(winnable_deals(name, None if pick == "winnable" else pick, None, "test", None))[0]

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 import toy_game
-from players import TUNING, played_out, press_hint, reshuffled, stored_policy
+from players import TUNING, played_badly, played_out, press_hint, reshuffled, stored_policy
 from toy_game import NAME
 from toy_game.toolkit import TOOLKIT
 
@@ -44,7 +44,7 @@ def can_be_won(game):
 
 def test_the_solver_agrees_with_a_plain_search():
     verdicts = set()
-    for game in deals(25):
+    for game in (played_badly(NAME, TUNING + number, number % 12) for number in range(40)):
         solution = solve(game)
         assert (solution.verdict == "winnable") == can_be_won(game)
         game.play_all(solution.moves)

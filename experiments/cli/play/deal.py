@@ -1,12 +1,15 @@
 """`solitaire deal`."""
 
 import sys
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Option
 
 from solitaire_experiments.cli.options import CatalogueFile, Json, RequiredGame
 from solitaire_experiments.cli.output import board, say, show
+
+_MOST_LOSSES = 1000
 
 
 def deal(
@@ -25,30 +28,61 @@ def deal(
         str | None,
         Option("--format", metavar="NAME", help="Write it for another program: {formats}."),
     ] = None,
+    count: Annotated[
+        int | None, Option(min=1, max=1_000_000, help="Print this many deals, a line each.")
+    ] = None,
+    won_by: Annotated[
+        str | None, Option(metavar="AGENT", help="Only deals that this fair player wins.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print a deal: any, by number, winnable or by difficulty."""
-    import secrets
+    """Print deals: any, by number, winnable, by difficulty, or won by a fair player."""
+    from itertools import islice
 
     from solitaire_env import Game
-    from solitaire_experiments.deals.catalogues import pick_winnable
-    from solitaire_experiments.deals.selection import split_named
+    from solitaire_experiments.deals.picking import any_deals, winnable_deals
 
-    numbers, grade = split_named(split), None
+    picked: Iterator[tuple[int, str | None]]
     if winnable or difficulty is not None:
-        chosen, grade = pick_winnable(game, difficulty, number, split, catalogue)
-        if number not in (None, chosen):
-            say(f"deal {number} is not listed as {difficulty or 'winnable'}; the next is {chosen}")
+        picked = winnable_deals(game, difficulty, number, split, catalogue)
     else:
-        chosen = secrets.choice(numbers) if number is None else number
-    dealt = Game.deal(game, chosen)
-    text = (
-        f"# {dealt.variant.title}, deal {chosen}{f', {grade}' if grade else ''}\n{dealt.to_text()}"
-    )
-    if sys.stdout.isatty():  # Elsewhere the output stays a position that other commands can read.
-        text = f"{board(dealt)}\n\n{text}"
-    position = dealt.to_text(one_line=True)
-    result = {"position": position, "number": chosen, "game": dealt.name, "difficulty": grade}
-    if form is not None:
-        text = result["exported"] = dealt.export(form)
-    show(result, text, as_json)
+        picked = ((each, None) for each in any_deals(number, split))
+    if won_by is not None:
+        picked = _won_by(won_by, game, picked)
+    for place, (chosen, grade) in enumerate(islice(picked, count or 1)):
+        if not place and number not in (None, chosen):
+            kind = f"won by {won_by}" if won_by else f"listed as {difficulty or 'winnable'}"
+            say(f"deal {number} is not {kind}; the next is {chosen}")
+        dealt = Game.deal(game, chosen)
+        position = dealt.to_text(one_line=True)
+        result = {"position": position, "number": chosen, "game": dealt.name, "difficulty": grade}
+        label = f"deal {chosen}{f', {grade}' if grade else ''}"
+        if won_by is not None:
+            result["won_by"] = won_by
+        if form is not None:
+            text = result["exported"] = dealt.export(form)
+        elif count is not None:
+            text = f"{position}  # {label}"
+        else:
+            text = f"# {dealt.variant.title}, {label}\n{dealt.to_text()}"
+            if sys.stdout.isatty():  # Elsewhere it stays a position that other commands can read.
+                text = f"{board(dealt)}\n\n{text}"
+        show(result, text, as_json)
+
+
+def _won_by(
+    name: str, game: str, picked: Iterator[tuple[int, str | None]]
+) -> Iterator[tuple[int, str | None]]:
+    """The deals that an agent wins at its one try, with the face-down cards unseen."""
+    from solitaire_env import Game, Simulator, SolitaireError
+    from solitaire_experiments.evaluation import play_games, resolve_agent
+
+    simulator, losses = Simulator(game), 0
+    agent = resolve_agent(name, simulator)
+    for number, grade in picked:
+        (played,) = play_games(agent, simulator, [Game.deal(game, number)])
+        losses = 0 if played.game.won else losses + 1
+        if played.game.won:
+            yield number, grade
+        elif losses == _MOST_LOSSES:
+            raise SolitaireError(f"{name} lost {losses:,} deals in a row; name a stronger agent")

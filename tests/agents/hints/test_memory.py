@@ -34,7 +34,7 @@ def with_waste_top(count):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_memory_does_as_well_as_the_whole_history(name):
-    for number in range(TUNING, TUNING + 3):
+    for number in range(TUNING + 1, TUNING + 4):
         remembered, told = Game.deal(name, number), Game.deal(name, number)
         hints = list(press_hint(remembered, without_stock))
         follow_hints(told)
@@ -81,7 +81,7 @@ def test_the_wastes_top_card_must_be_written():
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_hint_that_cannot_promise_progress_asks_for_the_memory(name):
-    assert hint(without_stock(Game.deal(name, TUNING))).needs == "memory"
+    assert hint(without_stock(Game.deal(name, TUNING + 1))).needs == "memory"
 
 
 @pytest.mark.parametrize("name", KLONDIKES)
@@ -106,37 +106,35 @@ def test_no_plan_undoes_its_own_move():
                 positions.add(along.to_text())
 
 
-def test_plans_that_contradict_each_other_are_followed_out_of_their_circle():
-    text = "foundations: KC KD 2H 3S; t1: 5S | 4S; t2: 3H; stock: 4H 5H 6H 7H 8H 9H TH JH QH KH"
-    game = Game.from_text(f"{text} 6S 7S 8S 9S TS JS QS KS", "klondike-turn1")
+@pytest.mark.parametrize("played", [[], ["5H:f-t1"]])
+def test_plans_that_contradict_each_other_are_followed_out_of_their_circle(played):
+    stock = "6H 7H 8H 9H TH JH QH KH 4S 5S 7S 8S 9S TS JS QS KS"
+    text = f"foundations: KC KD 5H 2S; t1: 6S; t2: 3S; stock: {stock}"
+    game = Game.from_text(text, "klondike-turn1")
+    game.play_all(played)
 
     class Fickle(Planner):
         def lines(self, view):
-            is_built = "3H" in Game.from_state(game.name, view).to_text().split("t1")[0]
-            plan = "3H:f-t1 3H:t1-f" if is_built else "3H:t2-f"
-            if "t1: 5S | 4S 3H" in Game.from_state(game.name, view).to_text():
-                return [Line(tuple(map(Move, ["3H:t1-f", "4S:t1-f"])))]
-            return [Line(tuple(map(Move, [*plan.split()[:1], *["KC:f-t3"] * is_built])))]
+            legal = Game.from_state(game.name, view).legal_moves()
+            return [Line((next(move for move in legal if move.card == "5H"), Move("3S:t2-f")))]
 
-    game.play("3H:t2-f")
-    positions = set()
-    while "4S:t1-f" not in game.moves and "KC:f-t3" not in game.moves:
-        assert game.to_text() not in positions
-        positions.add(game.to_text())
-        game.play(hint(bare(game), Fickle()).move)
+    for _ in range(3):
+        if "3S:t2-f" not in game.moves:
+            game.play(hint(bare(game), Fickle()).move)
+    assert game.moves[-1] == "3S:t2-f"
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_memory_that_does_not_fit_is_ignored_with_a_note(name):
-    game, other_game = dealt(name, TUNING), next(other for other in GAMES if other != name)
+    game, other_game = dealt(name, TUNING + 1), next(other for other in GAMES if other != name)
     plain = hint(game)
-    later = played_out(load_agent(name, "heuristic"), dealt(name, TUNING))
+    later = played_out(load_agent(name, "heuristic"), dealt(name, TUNING + 1))
     for memory, cause in [
         ("not a memory ♠", "damaged"),
         (plain.memory[:-8], "damaged"),
         (plain.memory[:20] + plain.memory[20:].swapcase(), "damaged"),
         (hint(dealt(other_game, TUNING)).memory, "another game"),
-        (hint(dealt(name, TUNING + 1)).memory, "does not lead"),
+        (hint(dealt(name, TUNING + 2)).memory, "does not lead"),
         (hint(bare(later)).memory, "does not lead"),
     ]:
         advice = hint(game, memory=memory)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -218,6 +219,7 @@ def test_shipped_players_need_no_torch(tmp_path):
     (tmp_path / "model.zip").write_bytes(b"PK\x03\x04")
     program = """
 import sys
+from pathlib import Path
 sys.modules["torch"] = None
 from solitaire_agents import hint
 from solitaire_env import Game
@@ -254,3 +256,9 @@ def test_the_calibration_and_the_search_settings_come_with_the_weights(tmp_path)
     assert shipped != raw
     assert shipped == [(moves, calibrated(shifts, chance)) for moves, chance in raw]
     assert lines(search={"positions": 1}) != shipped
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_manual_lists_the_feature_blocks(name):
+    page = (Path(__file__).parents[3] / "docs" / "models.md").read_text()
+    assert TOOLKITS[name].value_features.markdown() in page
