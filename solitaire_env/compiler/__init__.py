@@ -14,6 +14,7 @@ from solitaire_env.compiler.decorators import (
     Array as Array,
     compiled_as as compiled_as,
     driver as driver,
+    flat_jit as flat_jit,
     inline as inline,
     jit as jit,
     kernel as kernel,

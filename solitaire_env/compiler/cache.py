@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +28,20 @@ from solitaire_env.saving import write_atomically
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 _SECONDS_TO_KEEP_OUTDATED = 24 * 3600  # Another installation may share the folder.
+_compiled = count(1)
 
 
 @cache
 def _announce_compiling() -> None:
+    print("solitaire: compiling kernels, on this first run only...", file=sys.stderr)
+
+
+def _show_progress(text: str) -> None:
+    """A terminal is also told which kernel it waits for, on a line that is then wiped."""
     if sys.stderr:
-        print("solitaire: compiling kernels, on this first run only...", file=sys.stderr)
+        _announce_compiling()
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -48,10 +57,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 checksum, stored = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
                 if checksum == hashlib.sha256(stored).digest():
                     return CompileResult._rebuild(context, *pickle.loads(stored))
-        _announce_compiling()
+        name = f"{self._function.__module__}.{self._function.__name__}"
+        _show_progress(f"  {next(_compiled)}: {name}"[:79])
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        _show_progress("")
         if compiled.library.has_dynamic_globals:  # Its code holds addresses of this process.
             return
         stored = numba.core.serialize.dumps(compiled._reduce())

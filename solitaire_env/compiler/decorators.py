@@ -4,31 +4,30 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import overload, register_jitable
 from numpy.typing import NDArray
 
 from solitaire_env.compiler.cache import KernelCache
-from solitaire_env.compiler.pipeline import KernelCompiler, PartCompiler
+from solitaire_env.compiler.parts import OPTIONS, add_choice, add_part
+from solitaire_env.compiler.pipeline import FlatCompiler, KernelCompiler
 from solitaire_env.compiler.sources import has_source, note_source
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "fastmath": False,  # Floats round as written, so ties break alike on every processor.
-}
-
-
-PART_OPTIONS = _OPTIONS | {"pipeline_class": PartCompiler}
-
 
 def jit(function: Function) -> Function:
     """Compile a kernel that Python calls. It is cached on disk and releases the GIL."""
+    return _compiled_by(KernelCompiler, function)
+
+
+def flat_jit(function: Function) -> Function:
+    """`jit`, with every part copied in and loops unrolled: slow to compile, but quick to run."""
+    return _compiled_by(FlatCompiler, function)
+
+
+def _compiled_by(compiler: type, function: Function) -> Function:
     note_source(function)
-    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=compiler, **OPTIONS)(function)
     if has_source(function.__module__):
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -45,20 +44,22 @@ def unchecked(function: Function, *example: Any) -> Function:
 def kernel(function: Function) -> Function:
     """Mark a function that kernels call. Called from Python, it runs as plain Python."""
     note_source(function)
-    return cast(Function, register_jitable(**PART_OPTIONS)(function))
+    add_part(function)
+    return function
 
 
 def inline(function: Function) -> Function:
     """Mark a `kernel` that is small and hot enough to be copied into its callers."""
     note_source(function)
-    return cast(Function, register_jitable(forceinline=True, **PART_OPTIONS)(function))
+    add_part(function, forceinline=True)
+    return function
 
 
 def vectorised(function: Function) -> Function:
     """Mark an `inline` kernel whose sums of floats may be taken in any order."""
     note_source(function)
-    options = PART_OPTIONS | {"fastmath": {"reassoc", "nsz", "contract"}}
-    return cast(Function, register_jitable(forceinline=True, **options)(function))
+    add_part(function, forceinline=True, fastmath={"reassoc", "nsz", "contract"})
+    return function
 
 
 def driver(function: Function) -> Function:
@@ -75,7 +76,7 @@ def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
     """Mark Python that drivers call but that cannot be compiled, such as a look at the clock."""
 
     def register(function: Function) -> Function:
-        overload(function, jit_options=PART_OPTIONS, strict=False)(lambda *_: stand_in)
+        add_choice(function, lambda *_: stand_in)
         return function
 
     return register

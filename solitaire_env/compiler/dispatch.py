@@ -8,9 +8,8 @@ from collections.abc import Callable
 from functools import cache, wraps
 from typing import Any, cast
 
-from numba.extending import overload
-
-from solitaire_env.compiler.decorators import PART_OPTIONS, Function, jit, kernel
+from solitaire_env.compiler.decorators import Function, jit, kernel
+from solitaire_env.compiler.parts import add_choice
 from solitaire_env.compiler.sources import IMPLEMENTATIONS, note_source
 
 
@@ -50,7 +49,7 @@ def _dispatcher(declaration: Function, default: Function | None) -> Function:
         return implementation(argument_types[0].instance_class)
 
     IMPLEMENTATIONS[call] = {}
-    overload(call, jit_options=PART_OPTIONS, strict=False)(choose)
+    add_choice(call, choose)
     return cast(Function, call)
 
 

@@ -1,22 +1,60 @@
-"""Numba's compiler, changed to optimise each piece of code once.
+"""Numba's compiler, cut down to what kernels need, since a first run waits for all of it.
 
-Numba optimises every function and makes machine code of it, and then does both again inside each
+Numba links, optimises and makes machine code of every function, and then does so again inside each
 caller. A kernel's parts never run on their own, so here they wait until the kernel is whole.
 """
 
+import gc
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import binding
+from numba.core import typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import CompilerBase
+from numba.core.compiler_machinery import PassManager
+
+# The compiler makes millions, and looking for cycles among them would take a tenth of its time.
+_OBJECTS_BETWEEN_COLLECTIONS = 10**7
+
+# Left out are those for closures, `with`, array expressions, literals and parallel loops.
+_PASSES = (
+    untyped_passes.TranslateByteCode,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.GenericRewrites,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.NativeLowering,
+    typed_passes.NoPythonBackend,
+)
 
 
-class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def add_ir_module(self, module: Any) -> None:
+        parsed = binding.parse_assembly(str(module))
+        parsed.data_layout = self._codegen._data_layout
+        self._final_module.link_in(parsed)
+
+    def finalize(self) -> None:
+        """Link in each part once, however many others call it."""
+        linked = list(dict.fromkeys(self._linking_libraries))
+        for library in linked:
+            if not library._finalized:
+                linked += [
+                    each for each in dict.fromkeys(library._linking_libraries) if each not in linked
+                ]
+        self._linking_libraries = linked
+        super().finalize()
+
+
+class _PartLibrary(_Library):
     # Numba would tell the machine code where its Python objects are. A part has neither.
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    def _ensure_finalized(self) -> None:
+        pass
 
     def _optimize_final_module(self) -> None:
         pass
@@ -28,22 +66,43 @@ class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
-class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        # Or the whole kernel is compiled a second time, inside the wrapper that Python calls.
-        self._final_module.get_function(self.entry).add_function_attribute("noinline")
-        # Numba's first round of passes is there to remove reference counts, and we have none.
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+class _KernelLibrary(_Library):
+    flattens = False
 
     def add_ir_module(self, module: Any) -> None:
         if not hasattr(self, "entry"):  # The kernel comes before its wrapper.
             self.entry = next(each.name for each in module.functions if not each.is_declaration)
         super().add_ir_module(module)
 
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.name == self.entry:
+                # Or the whole kernel is compiled a second time, inside the wrapper for Python.
+                function.add_function_attribute("noinline")
+            elif function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"  # LLVM may then change how its arguments are passed.
+                if self.flattens and b"noinline" not in b" ".join(function.attributes):
+                    function.add_function_attribute("alwaysinline")
+        # Numba's first round of passes is there to remove reference counts, and we have none.
+        tuning = binding.create_pipeline_tuning_options(speed_level=3 if self.flattens else 2)
+        tuning.loop_unrolling = self.flattens
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
-class PartCompiler(Compiler):  # type: ignore[misc]
+
+class _FlatLibrary(_KernelLibrary):
+    flattens = True
+
+
+class PartCompiler(CompilerBase):  # type: ignore[misc]
     library_class: type = _PartLibrary
+
+    def define_pipelines(self) -> list[Any]:
+        passes = PassManager("kernel")
+        for each in _PASSES:
+            passes.add_pass(each, each.__name__)
+        passes.finalize()
+        return [passes]
 
     def compile_extra(self, function: Any) -> Any:
         library = self.library_class(self.state.targetctx.codegen(), function.__qualname__)
@@ -54,3 +113,15 @@ class PartCompiler(Compiler):  # type: ignore[misc]
 
 class KernelCompiler(PartCompiler):
     library_class = _KernelLibrary
+
+    def compile_extra(self, function: Any) -> Any:
+        thresholds = gc.get_threshold()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*thresholds)
+
+
+class FlatCompiler(KernelCompiler):
+    library_class = _FlatLibrary

@@ -29,7 +29,7 @@ from numba.extending import infer_getattr, lower_getattr_generic, models, regist
 
 from solitaire_env.compiler import Array, inline, kernel
 from solitaire_env.compiler.cache import KernelCache
-from solitaire_env.compiler.decorators import PART_OPTIONS
+from solitaire_env.compiler.parts import PART_OPTIONS
 from solitaire_env.compiler.pipeline import KernelCompiler, PartCompiler
 from solitaire_env.compiler.sources import IMPLEMENTATIONS
 
