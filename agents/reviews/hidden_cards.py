@@ -170,7 +170,7 @@ class _Judge:
         return chances_of(self._player, guesses.limits_for_guesses(self._limits), views, moves)
 
     def _orders_at(self, index: int) -> Array:
-        return self._orders[np.searchsorted(self._turns, index)]
+        return self._orders[int(np.searchsorted(self._turns, index))]
 
     def _blank_after(self, index: int) -> Array:
         """The view after a move, with the cards that it turns still unseen."""

@@ -88,3 +88,10 @@ def test_the_monte_carlo_player_beats_chance():
     searching, random = compare("klondike-turn1", [player, "random"], 10)
     assert searching.wins > random.wins
     assert searching.illegal_actions == searching.truncated_games == 0
+
+
+def test_the_tree_search_beats_chance():
+    player = f"{ROOT / 'examples' / 'mcts.py'}:TreeSearch"
+    searching, random = compare("klondike-turn1", [player, "random"], 4)
+    assert searching.wins > random.wins
+    assert searching.illegal_actions == searching.truncated_games == 0
