@@ -7,7 +7,7 @@ from statistics import NormalDist, fmean, stdev
 import numpy as np
 
 
-def wilson(wins: int, games: int, confidence: float = 0.95) -> tuple[float, float]:
+def wilson(wins: float, games: float, confidence: float = 0.95) -> tuple[float, float]:
     """Wilson's score interval for a share."""
     if not games:
         return 0.0, 1.0

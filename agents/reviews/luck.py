@@ -7,17 +7,48 @@ import numpy as np
 
 from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.players.searching import SearchingPlayer
-from solitaire_agents.reviews.appraiser import chances_of
-from solitaire_agents.reviews.history import History, seed_of
+from solitaire_agents.reviews.appraiser import chances_of, load_valuer
+from solitaire_agents.reviews.history import History, history_of, seed_of
 from solitaire_agents.search.lookahead import Lookahead
+from solitaire_env import Game, Simulator
 from solitaire_env.compiler import Array, copy_into, jit, local_array, wide
 from solitaire_env.core import operations, unseen
 from solitaire_env.core.cards import MAX_CARDS
+from solitaire_env.core.deals import SPLITS
 from solitaire_env.core.operations import Rules
 from solitaire_env.core.rng import new_generator, shuffle
 
 _MOST_ALTERNATIVES = 32
 _CARDS_TWICE = 2 * MAX_CARDS
+_OTHER_DEALS = 24
+_POSITIONS_A_VIEW = 30  # A longer search takes out hardly more variance.
+
+
+class LuckMeter:
+    """The whole luck of games that began at a random deal, as the shipped `value` sees it."""
+
+    def __init__(self, game: str) -> None:
+        self._player, self._simulator = load_valuer(game, "value"), Simulator(game)
+        limits = TOOLKITS[self._simulator.game].budgets.training
+        assert isinstance(limits, Lookahead)
+        self._limits = limits._replace(positions=_POSITIONS_A_VIEW)
+
+    def measure(self, game: Game) -> float:
+        """The deal's luck, and that of each card turned.
+
+        Each game sets its deal against other deals of its own, so the error of that baseline is
+        part of the spread between games. The stock's order counts as part of the deal even if the
+        player never looked: what they did not know cannot have steered them.
+        """
+        looked = game.copy()
+        looked.look_at_stock()
+        history, training = history_of(looked), SPLITS["training"]
+        generator = np.random.default_rng(seed_of(history.views[0]))
+        numbers = generator.integers(training.start, training.stop, _OTHER_DEALS).tolist()
+        starts = np.vstack([history.views[0], self._simulator.views(self._simulator.deal(numbers))])
+        own, *others = chances_of(self._player, self._limits, starts)
+        cards = luck_of_turns(self._player, self._limits, history, np.flatnonzero(history.turns))
+        return float(own - np.mean(others) + cards.sum())
 
 
 def luck_of_turns(

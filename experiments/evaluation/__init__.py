@@ -2,6 +2,7 @@
 
 from solitaire_experiments.evaluation.comparison import Difference, Method, differences, methods
 from solitaire_experiments.evaluation.harness import compare, evaluate
+from solitaire_experiments.evaluation.luck import AdjustedDifference, AdjustedRate
 from solitaire_experiments.evaluation.output.files import read_results, write_csv, write_results
 from solitaire_experiments.evaluation.output.text import results_text
 from solitaire_experiments.evaluation.play import AgentError, Played, play_games
@@ -9,6 +10,8 @@ from solitaire_experiments.evaluation.players import resolve_agent
 from solitaire_experiments.evaluation.results import Protocol, Result, Share, Tenth
 
 __all__ = [
+    "AdjustedDifference",
+    "AdjustedRate",
     "AgentError",
     "Difference",
     "Method",

@@ -6,11 +6,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from solitaire_agents.agent import Policy
 from solitaire_agents.players.policies import FunctionPolicy
+from solitaire_agents.reviews.luck import LuckMeter
 from solitaire_env.compiler.stopwatch import cpu_seconds
 from solitaire_env.records import to_record
 from solitaire_experiments.deals.selection import Deal
@@ -18,6 +20,7 @@ from solitaire_experiments.evaluation.play import BATCH_SIZE, AgentError, play_g
 from solitaire_experiments.evaluation.players import Player
 
 _SMALL_BATCH = 10
+_luck_meter = cache(LuckMeter)
 
 
 @dataclass
@@ -26,6 +29,8 @@ class Tally:
 
     outcomes: bytearray = field(default_factory=bytearray)
     chances: list[list[float]] = field(default_factory=list)
+    plans: list[list[range]] = field(default_factory=list)
+    luck: list[float] = field(default_factory=list)
     records: list[str] = field(default_factory=list)
     illegal_actions: int = 0
     truncated_games: int = 0
@@ -40,6 +45,7 @@ class BatchPlayer:
     record_as: str | None
     """The agent's name in the records, or None to keep none."""
     on_illegal: str | None = None
+    measures_luck: bool = False
 
     @property
     def batch_size(self) -> int:
@@ -71,6 +77,9 @@ class BatchPlayer:
         for deal, played in zip(deals, games, strict=False):
             tally.outcomes.append(played.game.won)
             tally.chances.append(played.chances)
+            tally.plans.append(played.plans)
+            if self.measures_luck:
+                tally.luck.append(_luck_meter(deal.game).measure(played.game))
             tally.illegal_actions += played.illegal
             tally.truncated_games += played.truncated
             if self.record_as is not None:

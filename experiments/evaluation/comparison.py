@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 
 import numpy as np
 
+from solitaire_experiments.evaluation.luck import AdjustedDifference, adjusted_difference
 from solitaire_experiments.evaluation.results import Protocol, Result
 from solitaire_experiments.intervals import mean_of_seeds, paired_difference
 
@@ -23,6 +24,8 @@ class Difference:
     only_second: int
     difference: float
     interval: tuple[float, float]
+    luck_adjusted: AdjustedDifference | None = None
+    """If both had their luck measured."""
 
 
 @dataclass(frozen=True)
@@ -56,21 +59,29 @@ def differences(results: Sequence[Result]) -> list[Difference]:
     """Compare each pair of results that have deals in common, but for seeds of one method."""
     found = []
     for (first, one), (second, other) in combinations(zip(names(results), results, strict=True), 2):
-        ours, theirs = (np.frombuffer(each, np.bool_) for each in _common_outcomes(one, other))
+        our_deals, their_deals = _common_deals(one, other)
+        ours = np.array(one.outcomes[our_deals], np.bool_)
+        theirs = np.array(other.outcomes[their_deals], np.bool_)
         if (games := len(ours)) and _method_key(one) != _method_key(other):
             more, fewer = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
-            figures = (more - fewer) / games, paired_difference(more, fewer, games)
+            adjusted = None
+            if one.luck and other.luck:
+                luck = np.column_stack([one.luck[our_deals], other.luck[their_deals]])
+                adjusted = adjusted_difference(np.column_stack([ours, theirs]), luck)
+            figures = (more - fewer) / games, paired_difference(more, fewer, games), adjusted
             found.append(Difference(one.protocol.game, first, second, games, more, fewer, *figures))
     return found
 
 
-def _common_outcomes(one: Result, other: Result) -> tuple[bytearray, bytearray]:
+def _common_deals(one: Result, other: Result) -> tuple[slice, slice]:
+    """Where each has the deals that both played."""
     ours, theirs = one.protocol, other.protocol
     if (ours.game, ours.deals_sha256) != (theirs.game, theirs.deals_sha256):
-        return bytearray(), bytearray()
+        return slice(0), slice(0)
     offset = (theirs.first or 0) - (ours.first or 0)
-    first, second = one.outcomes[max(0, offset) :], other.outcomes[max(0, -offset) :]
-    return first[: len(second)], second[: len(first)]
+    first, second = max(0, offset), max(0, -offset)
+    count = max(0, min(one.games - first, other.games - second))
+    return slice(first, first + count), slice(second, second + count)
 
 
 def _method_key(result: Result) -> tuple[str, Protocol]:

@@ -1,6 +1,7 @@
 """Running an evaluation: agents, deals, workers and files put together."""
 
 import warnings
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -44,6 +45,7 @@ def compare(
     thoughtful: bool = False,
     step_limit: int = STEP_LIMIT,
     on_illegal: str | None = None,
+    luck_adjusted: bool = False,
     catalogue: str | Path | None = None,
     workers: int | None = 1,
     ray: str | None = None,
@@ -60,6 +62,7 @@ def compare(
     a count of test deals, a list of deal numbers or a deal file. `progress` is shown the results
     as they grow. If an agent fails, the `AgentError` holds the games so far in `results`.
     `on_illegal` is the environment's option. By default each agent plays as it was trained.
+    `luck_adjusted` also measures each game's luck, for `Result.luck_adjusted`.
     """
     if not 0 <= seed < 2**63:
         raise SolitaireError(f"the seed is from 0 to {2**63 - 1}, not {seed}")
@@ -75,6 +78,8 @@ def compare(
     if chosen.game is None:
         raise SolitaireError(f"{deals} mixes games, and an evaluation is of one")
     simulator = Simulator(chosen.game, moves, thoughtful)
+    if luck_adjusted:
+        _check_luck_is_fair(simulator, chosen)
     protocol = _protocol(simulator, chosen, step_limit, seed)
     grades = _catalogue(chosen, catalogue)
     players = [Player(agent, simulator, seed) for _, agent in named]
@@ -85,11 +90,15 @@ def compare(
         Result(name_of(agent), method, own, player.sha256, command, versions())
         for (method, agent), player, own in zip(named, players, protocols, strict=True)
     ]
+    for result in fresh if luck_adjusted else ():
+        result.luck = array("f")
 
     with Journal(fresh, out, records, resume, overwrite) as journal:
         for player, result in zip(players, journal.results, strict=True):
             record_as = None if records is None else result.method
-            job = BatchPlayer(player, step_limit, record_as, result.protocol.on_illegal)
+            job = BatchPlayer(
+                player, step_limit, record_as, result.protocol.on_illegal, luck_adjusted
+            )
             batches = chosen.batches(job.batch_size, skip=result.games)
             with closing(spread(job, batches, workers=workers, ray=ray)) as tallies:
                 for tally in tallies:
@@ -104,6 +113,19 @@ def compare(
                         raise tally.failure
                     journal.save_if_due()
     return journal.results
+
+
+def _check_luck_is_fair(simulator: Simulator, deals: Deals) -> None:
+    """Luck averages zero only where the cards are hidden and shuffled at random."""
+    if not simulator.variant.hides_cards:
+        raise SolitaireError(f"--luck-adjusted needs hidden cards, and {simulator.game} has none")
+    if simulator.thoughtful:
+        raise SolitaireError("--luck-adjusted needs hidden cards, and --thoughtful shows them")
+    if deals.first is None:
+        raise SolitaireError(
+            "--luck-adjusted needs a count of deals: a file or a list may have been chosen "
+            "for its cards, and then their luck does not average zero"
+        )
 
 
 def _protocol(simulator: Simulator, deals: Deals, step_limit: int, seed: int) -> Protocol:
@@ -146,6 +168,8 @@ def _add(result: Result, tally: Tally, deals: Deals, catalogue: Catalogue | None
         if chances:
             result.add_chances(chances, bool(outcome))
     result.outcomes += tally.outcomes
+    if result.luck is not None:
+        result.luck.extend(tally.luck)
     result.illegal_actions += tally.illegal_actions
     result.truncated_games += tally.truncated_games
     result.cpu_seconds += tally.cpu_seconds

@@ -47,6 +47,8 @@ class Played:
     """The agent's estimate of winning at each plan for which it gave one."""
     illegal: int = 0
     truncated: bool = False
+    plans: list[range] = field(default_factory=list)
+    """For each of `chances`, the indexes of its plan's moves."""
 
 
 def play_games(
@@ -110,7 +112,10 @@ def _play_plans(agent: Agent, simulator: Simulator, game: Game, step_limit: int)
             played.chances.append(chance)
         if (moves_left := moves_left - len(plan)) < 0:
             break
+        first = len(game.moves)
         played.illegal += not _play_while_legal(game, plan)
+        if chance is not None:
+            played.plans.append(range(first, len(game.moves)))
     played.truncated = not game.won
     return played
 

@@ -1,5 +1,6 @@
 """From whatever a user calls their agent to an `Agent`, here or in a worker process."""
 
+import copy
 import hashlib
 import inspect
 import io
@@ -22,6 +23,7 @@ import numpy as np
 from solitaire_agents import AGENT_NAMES, Agent, Policy, load_agent
 from solitaire_agents.loading import policy_files
 from solitaire_agents.players.policies import FunctionPolicy
+from solitaire_agents.players.searching import SearchingPlayer
 from solitaire_env import Simulator, SolitaireError
 from solitaire_env.compiler import Array
 from solitaire_env.errors import quoted
@@ -147,10 +149,13 @@ class Player:
 
     A policy file travels as its content. So other machines need no copy of it, and every worker
     plays the same weights even while a training run is replacing them.
+    With `direct`, a searching player of ours keeps to the moves that direct actions can play.
     """
 
-    def __init__(self, given: AgentLike, simulator: Simulator, seed: int) -> None:
-        self.simulator, self.seed, self._given = simulator, seed, given
+    def __init__(
+        self, given: AgentLike, simulator: Simulator, seed: int, direct: bool = False
+    ) -> None:
+        self.simulator, self.seed, self._given, self._direct = simulator, seed, given, direct
         self._agent: Agent | None = resolve_agent(given, simulator, seed)
         self._files: list[bytes] = []
         if isinstance(given, str | Path) and given not in AGENT_NAMES and not is_import_path(given):
@@ -166,6 +171,9 @@ class Player:
     def agent(self) -> Agent:
         if self._agent is None:
             self._agent = self._load_again()
+        if self._direct and isinstance(self._agent, SearchingPlayer) and not self._agent.direct:
+            self._agent = copy.copy(self._agent)  # It may be the caller's own.
+            self._agent.direct = True
         return self._agent
 
     def _load_again(self) -> Agent:

@@ -1,11 +1,15 @@
 """What an evaluation finds."""
 
+from array import array
 from dataclasses import dataclass, field
 from typing import Annotated, Any
+
+import numpy as np
 
 from solitaire_env.catalogue import DIFFICULTIES
 from solitaire_env.envs.options import OnIllegal
 from solitaire_env.text.settings import within
+from solitaire_experiments.evaluation.luck import AdjustedRate, adjusted_rate
 from solitaire_experiments.intervals import wilson
 
 Count = Annotated[int, within(0, 2**63 - 1)]
@@ -107,6 +111,8 @@ class Result:
     """The deals that the catalogue covers: undecided, unwinnable, easy, medium and hard."""
     calibration: list[Tenth] = field(default_factory=list)
     """The tenths of the scale that hold any plans, from the lowest."""
+    luck: "array[float] | None" = field(default=None, repr=False)
+    """For each deal in order, the luck of its cards, if that was measured."""
 
     @property
     def games(self) -> int:
@@ -124,6 +130,11 @@ class Result:
     def interval(self) -> tuple[float, float]:
         """Wilson's, at 95%."""
         return wilson(self.wins, self.games)
+
+    @property
+    def luck_adjusted(self) -> AdjustedRate | None:
+        """Another estimate of `win_rate`, with less noise, if the luck was measured."""
+        return adjusted_rate(np.array(self.outcomes), np.array(self.luck)) if self.luck else None
 
     @property
     def cpu_seconds_per_game(self) -> float:

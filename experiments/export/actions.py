@@ -9,24 +9,25 @@ from solitaire_env.core.moves import DRAW
 from solitaire_env.core.piles import PILES
 
 
-def actions_of(simulator: Simulator, record: Game) -> list[int] | None:
+def actions_of(simulator: Simulator, record: Game) -> dict[int, int] | None:
     """Actions that play the same game, or None if it has a move that they cannot express.
 
+    Each action's key is the index of the move that it ends with.
     The environment makes some choices itself, such as among empty columns, so its table can differ
     from the record's in ways that do not matter. Moves are therefore matched by what they achieve.
     """
     game = record.restarted()
     if simulator.moves == "direct":
         game.look_at_stock()
-    states, actions = game.state()[None], []
-    for move in record.moves:
+    states, actions = game.state()[None], {}
+    for index, move in enumerate(record.moves):
         game.play(move)
         if move.card is None and _draws_by_itself(simulator, states):
             continue  # The action that plays a stock card does its own drawing.
         wanted = game.state()[None]
         if (action := _action_for(simulator, states, move, wanted)) is not None:
             states = simulator.step(states, [action])
-            actions.append(action)
+            actions[index] = action
         if simulator.progress(states)[0] != simulator.progress(wanted)[0]:
             return None
     return actions

@@ -73,7 +73,8 @@ def export(
     simulator = SolitaireEnv(variant.name, **options).simulator
     player: BatchPlayer | Solver = Solver(None, POSITION_BUDGET, _SOLVER_MEMORY)
     if not is_solver:
-        player = BatchPlayer(Player(agent, simulator, seed), STEP_LIMIT, record_as="")
+        teacher = Player(agent, simulator, seed, direct=moves == "direct")
+        player = BatchPlayer(teacher, STEP_LIMIT, record_as="")
     maker = EpisodeMaker(player, variant.name, options, won_only or is_solver)
     left_out = dict.fromkeys(LEFT_OUT, 0)
 

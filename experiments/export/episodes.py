@@ -1,6 +1,7 @@
 """A worker's share of an export: playing a batch of deals, and stepping through each game."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,18 +31,26 @@ class EpisodeMaker:
     def __call__(self, deals: list[Deal]) -> list[Episode | str]:
         """Each deal's episode, or else the reason, from `LEFT_OUT`, why it has none."""
         env = SolitaireEnv(self.game, **self.options)
-        records = map(from_record, self._records(deals))
-        return [self._episode(env, *each) for each in zip(deals, records, strict=True)]
+        games = zip(deals, self._games(deals), strict=True)
+        return [self._episode(env, deal, *game) for deal, game in games]
 
-    def _records(self, deals: list[Deal]) -> list[dict[str, Any]]:
+    def _games(self, deals: list[Deal]) -> Iterator[tuple[Game, Array]]:
+        """Each game, with its player's chance of winning at each move, or NaN for none."""
         if isinstance(self.player, Solver):
-            return self.player(deals)
+            for record in map(from_record, self.player(deals)):
+                yield record, np.ones(len(record.moves), np.float32)
+            return
         tally = self.player(deals)
         if tally.failure:
             raise tally.failure
-        return [json.loads(line) for line in tally.records]
+        for line, plans, chances in zip(tally.records, tally.plans, tally.chances, strict=True):
+            record = from_record(json.loads(line))
+            values = np.full(len(record.moves), np.nan, np.float32)
+            for plan, chance in zip(plans, chances, strict=False):
+                values[plan.start : plan.stop] = chance
+            yield record, values
 
-    def _episode(self, env: SolitaireEnv, deal: Deal, record: Game) -> Episode | str:
+    def _episode(self, env: SolitaireEnv, deal: Deal, record: Game, values: Array) -> Episode | str:
         if self.won_only and not record.won:
             return "not_won"
         actions = actions_of(env.simulator, record)
@@ -49,7 +58,7 @@ class EpisodeMaker:
             return "inexpressible"
         observation, _ = env.reset(options={"position": record.restarted().to_text()})
         observations, rewards, terminated = [observation], [], False
-        for action in actions:
+        for action in actions.values():
             observation, reward, terminated, _, _ = env.step(action)
             observations.append(observation)
             rewards.append(reward)
@@ -58,11 +67,14 @@ class EpisodeMaker:
         if not (length := len(rewards)):
             return "without_actions"
         seen, is_last = np.array(observations), np.arange(length) == length - 1
+        values = values[[*actions][:length]]
         return {
             "observations": seen[:-1],
             "masks": env.tensors(seen[:-1])["action_mask"] != 0,
-            "actions": np.array(actions[:length], np.int64),
+            "actions": np.array([*actions.values()][:length], np.int64),
             "rewards": np.array(rewards, np.float32),
+            "values": np.nan_to_num(values),
+            "has_value": ~np.isnan(values),
             "terminated": is_last & terminated,
             "truncated": is_last & (not terminated),
             "lengths": np.array([length], np.int64),

@@ -48,6 +48,9 @@ def evaluate(
         str | None,
         Option(help="An illegal action: ignore, terminate or random.  [default: as in training]"),
     ] = None,
+    luck_adjusted: Annotated[
+        bool, Option("--luck-adjusted", help="Also give win rates with the cards' luck taken out.")
+    ] = False,
     catalogue: CatalogueFile = None,
     workers: Workers = None,
     ray: Ray = None,
@@ -90,6 +93,7 @@ def evaluate(
                 thoughtful=thoughtful,
                 step_limit=step_limit,
                 on_illegal=on_illegal,
+                luck_adjusted=luck_adjusted,
                 catalogue=catalogue,
                 workers=workers,
                 ray=ray,

@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+from array import array
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ from solitaire_experiments.runtime.storage import read_versioned
 
 FORMAT_VERSION = 1
 _HEADER = {"format": "solitaire-results", "format_version": FORMAT_VERSION}
+_LUCK_TYPE = "<f4"
 _ALWAYS = {"tries": 1, "undo": False, "interval": "Wilson, 95%"}
 
 
@@ -73,11 +75,14 @@ def read_progress(path: str | Path) -> tuple[list[Result], RecordsMark | None]:
 
 def _encoded(result: Result) -> dict[str, Any]:
     packed = np.packbits(np.frombuffer(bytes(result.outcomes), np.uint8)).tobytes()
+    adjusted = result.luck_adjusted
+    luck = None if result.luck is None else np.array(result.luck, _LUCK_TYPE).tobytes()
     return {
         "agent": result.agent,
         "method": result.method,
         "game": result.protocol.game,
         **Share(result.games, result.wins).to_json(),
+        "luck_adjusted": adjusted and asdict(adjusted),
         "cpu_seconds_per_game": result.cpu_seconds_per_game,
         "illegal_actions": result.illegal_actions,
         "truncated_games": result.truncated_games,
@@ -93,6 +98,7 @@ def _encoded(result: Result) -> dict[str, Any]:
         "command": result.command,
         "versions": result.versions,
         "outcomes": base64.b64encode(packed).decode(),
+        "luck": None if luck is None else base64.b64encode(luck).decode(),
     }
 
 
@@ -121,6 +127,7 @@ class _StoredResult(msgspec.Struct):
     agent_sha256: str | None
     command: str
     versions: dict[str, str]
+    luck: bytes | None = None
 
 
 def _decoded(stored: _StoredResult) -> Result:
@@ -140,6 +147,11 @@ def _decoded(stored: _StoredResult) -> Result:
         by_grade=stored.by_grade,
         calibration=[Tenth(**each) for each in stored.calibration],
     )
+    if stored.luck is not None:
+        luck = np.frombuffer(stored.luck, _LUCK_TYPE)
+        if len(luck) != stored.games or not np.isfinite(luck).all():
+            raise ValueError("its luck is not a number for each game")
+        result.luck = array("f", luck.tolist())
     adds_up = (result.games, result.wins) == (stored.games, stored.wins)
     if not adds_up or stored.games > stored.protocol.deals:
         raise ValueError("its outcomes do not add up to its games and wins")
@@ -162,6 +174,7 @@ def write_csv(path: str | Path, results: Sequence[Result]) -> None:
 
 def _row(result: Result) -> dict[str, Any]:
     low, high = result.interval
+    adjusted = result.luck_adjusted
     return {
         "agent": result.agent,
         "method": result.method,
@@ -176,6 +189,9 @@ def _row(result: Result) -> dict[str, Any]:
         "illegal_actions": result.illegal_actions,
         "truncated_games": result.truncated_games,
         **asdict(result.protocol),
+        "luck_adjusted_win_rate": adjusted and adjusted.win_rate,
+        "luck_adjusted_low": adjusted and adjusted.interval[0],
+        "luck_adjusted_high": adjusted and adjusted.interval[1],
     }
 
 

@@ -113,4 +113,4 @@ class Journal:
 
 def _identity(result: Result) -> dict[str, object]:
     agent = {"agent": result.agent, "method": result.method, "agent_sha256": result.agent_sha256}
-    return agent | asdict(result.protocol)
+    return agent | asdict(result.protocol) | {"luck_adjusted": result.luck is not None}

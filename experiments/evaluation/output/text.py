@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from solitaire_env.catalogue import DIFFICULTIES
 from solitaire_env.games.registry import variant_named
-from solitaire_experiments.evaluation.comparison import differences, methods, names
+from solitaire_experiments.evaluation.comparison import Difference, differences, methods, names
 from solitaire_experiments.evaluation.results import Result
 from solitaire_experiments.text_table import text_table
 
@@ -40,6 +40,19 @@ def _sections(results: list[Result]) -> list[str]:
             [[name, *_headline(result)] for name, result in named],
         ),
         text_table(
+            ["luck-adjusted", "win rate", "95% interval", "variance"],
+            [
+                [
+                    name,
+                    f"{rate.win_rate:.1%}",
+                    "{:.1%} to {:.1%}".format(*rate.interval),
+                    f"x {rate.variance_ratio:.2f}",
+                ]
+                for name, result in named
+                if (rate := result.luck_adjusted)
+            ],
+        ),
+        text_table(
             ["on winnable deals", "deals", "all", *DIFFICULTIES],
             [[name, *cells] for name, result in named if (cells := _by_difficulty(result))],
         ),
@@ -58,16 +71,22 @@ def _sections(results: list[Result]) -> list[str]:
         ),
         text_table(
             ["paired difference", "deals", "points", "95% interval"],
-            [
-                [
-                    f"{each.first} - {each.second}",
-                    f"{each.games:,}",
-                    f"{100 * each.difference:+.1f}",
-                    " to ".join(f"{100 * end:+.1f}" for end in each.interval),
-                ]
-                for each in differences(results)
-            ],
+            [row for each in differences(results) for row in _difference_rows(each)],
         ),
+    ]
+
+
+def _difference_rows(pair: Difference) -> list[list[str]]:
+    labels = f"{pair.first} - {pair.second}", "  luck-adjusted"
+    return [
+        [
+            name,
+            f"{pair.games:,}",
+            f"{100 * figures.difference:+.1f}",
+            " to ".join(f"{100 * end:+.1f}" for end in figures.interval),
+        ]
+        for name, figures in zip(labels, (pair, pair.luck_adjusted), strict=True)
+        if figures
     ]
 
 

@@ -8,11 +8,12 @@ import gymnasium
 import numpy as np
 import pytest
 
-from solitaire_env import GAMES, Simulator, SolitaireError
+from solitaire_agents import load_agent
+from solitaire_env import GAMES, Game, Simulator, SolitaireError
 from solitaire_env.core.deals import FIRST_TRAINING_DEAL
 from solitaire_env.records import read_games
 from solitaire_experiments.cli import main
-from solitaire_experiments.evaluation import evaluate
+from solitaire_experiments.evaluation import evaluate, play_games
 from solitaire_experiments.export import export
 from solitaire_experiments.export.actions import actions_of
 
@@ -77,10 +78,37 @@ def test_only_direct_klondike_loses_games_and_only_to_take_backs(moves):
         start = record.restarted()
         start.look_at_stock()
         states = [start.state()]
-        for action in actions or []:
+        for action in (actions or {}).values():
             states = simulator.step(states, [action])
         assert simulator.won(states)[0] == (actions is not None)
     assert (lost > 0) == (moves == "direct")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_planner_keeps_to_direct_actions_so_that_no_game_is_lost(tmp_path, workers):
+    name, agent = "klondike-turn3", load_agent("klondike-turn3", "value")
+    deals = [Game.deal(name, FIRST_TRAINING_DEAL + number) for number in range(12)]
+    unrestricted = [played.game for played in play_games(agent, Simulator(name), deals)]
+    assert any(move.source == "f" for game in unrestricted for move in game.moves)
+    dataset = export(name, agent if workers == 1 else "value", 12, tmp_path, workers=workers)
+    assert dataset["games"] == 12 and dataset["wins"] > 0 and not agent.direct
+    assert_the_environment_agrees(tmp_path)
+
+
+def test_each_step_has_the_teacher_s_chance_where_it_gives_one(tmp_path):
+    name, values = "klondike-turn1", {}
+    for agent in "heuristic", "solver", "value":
+        export(name, agent, 3, tmp_path / agent)
+        _, arrays = arrays_in(tmp_path / agent)
+        values[agent] = arrays["values"]
+        assert arrays["has_value"].tolist() == [agent != "heuristic"] * len(arrays["actions"])
+    assert not values["heuristic"].any() and (values["solver"] == 1).all()
+    teacher, ends = load_agent(name, "value"), np.cumsum(arrays["lengths"])
+    teacher.direct, simulator = True, Simulator(name)
+    views = simulator.views(simulator.deal(arrays["deals"].tolist()))
+    first_chances = [teacher.lines(view)[0].chance for view in views]
+    assert values["value"][ends - arrays["lengths"]] == pytest.approx(first_chances)
+    assert np.array_equal(values["value"][ends - 1] == 1, arrays["won"])
 
 
 def test_the_games_are_those_of_an_evaluation_for_any_workers(tmp_path):
@@ -105,5 +133,5 @@ def test_the_manual_s_reader_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     dataset = export("klondike-turn3", "random", 2, "data/value")
     names = {}
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)[1], names)
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/export.md").read_text(), re.S)[1], names)
     assert len(names["actions"]) == dataset["steps"]
