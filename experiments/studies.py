@@ -108,10 +108,10 @@ def hints_against_agent(name: str, deals: int, with_stock: bool, own: float = 0.
 
 
 def hint_button() -> None:
-    for own in 0.0, 0.02:
+    for own, deals in (0.0, 1000), (0.02, 250):
         hints_against_agent("nationale", 100, with_stock=False, own=own)
-        for name, with_stock in product(("klondike-turn1", "klondike-turn3"), (False, True)):
-            hints_against_agent(name, 1000, with_stock, own)
+        for name, with_stock in product(("klondike-turn3", "klondike-turn1"), (False, True)):
+            hints_against_agent(name, deals, with_stock, own)
 
 
 if __name__ == "__main__":

@@ -15,14 +15,12 @@ ALL_CARDS = [rank + suit for rank in "A23456789TJQK" for suit in "CDHS"]
 
 
 def position(built, columns, stock="", waste="", draw=3):
-    """Every card that is not named lies face down, in the last columns, under Kings."""
+    """Every card that is not named lies face down, or at the end of the stock."""
     named = " ".join([*columns, stock, waste]).split()
     tops = {card[1]: ALL_CARDS.index(card) for card in built.split()}
     left = [c for c in ALL_CARDS if c not in named and ALL_CARDS.index(c) > tops.get(c[1], -1)]
     del left[: named.count("??")]
-    while left:
-        columns = [*columns, f"{'?? ' * len(left[:7][1:])}| {left.pop()}"]
-        del left[:6]
+    stock = " ".join([stock, *left])
     fields = [f"t{number}: {cards}" for number, cards in enumerate(columns, 1)]
     text = "; ".join([f"foundations: {built}; stock: {stock}; waste: {waste}", *fields])
     return Game.from_text(text, f"klondike-turn{draw}")
