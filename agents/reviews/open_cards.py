@@ -12,8 +12,8 @@ from solitaire_agents.reviews.report import Review, ReviewedMove
 from solitaire_agents.search.budget import Finding, new_budget
 from solitaire_env import Game, Move
 
-_POSITIONS_A_PROBE = 40_000
-_POSITIONS_FOR_PROOF = 1_500_000
+_POSITIONS_A_PROBE = 15_000
+_POSITIONS_FOR_PROOF = 400_000
 
 
 def review_by_solver(game: Game) -> Review:
