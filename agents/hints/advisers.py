@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from solitaire_agents.agent import Agent, Line, Planner, Policy, follow_to_progress
 from solitaire_agents.hints.deciding import decide
 from solitaire_agents.hints.engine import begin, new_engine
+from solitaire_agents.hints.reasons import WORDS
 from solitaire_agents.hints.workspace import OPTIONS, Engine
 from solitaire_agents.loading import AGENT_NAMES, load_agent, policy_files
 from solitaire_agents.models.policy_file import PolicyError
@@ -62,7 +63,7 @@ class Adviser:
         if isinstance(agent, StatefulPolicy):
             agent, fallback = None, NEEDS_HISTORY
         self.game, self.fallback = game, fallback
-        self._name = "heuristic" if agent is None else name or type(agent).__name__
+        self._name = name or _name_of(agent)
         self._heuristic = AgentPlanner(game, heuristic_player(game))
         self._policy = None if agent is None else AgentPlanner(game, agent)
         self._shares_opening = isinstance(agent, SearchingPlayer) or (
@@ -70,6 +71,11 @@ class Adviser:
         )
         self._idle: list[Engine] = []
         self.decide = lru_cache(maxsize=512)(self._decide)
+
+    @cached_property
+    def hasty(self) -> "Adviser":
+        """The heuristic, under this name, so that each goes on with the other's plan."""
+        return Adviser(self.game, None, WORDS["out_of_time"], self._name)
 
     @contextmanager
     def engine(self) -> Iterator[Engine]:
@@ -94,6 +100,12 @@ class Adviser:
             begin(engine, np.frombuffer(view_bytes, np.int8).copy())
             decide(engine, engine.view)
             return read_lines(engine.lines, engine.facts[OPTIONS]), engine.facts.copy()
+
+
+def _name_of(agent: Agent | None) -> str:
+    if isinstance(agent, SearchingPlayer):
+        return f"{type(agent).__name__} {agent.limits}"
+    return "heuristic" if agent is None else type(agent).__name__
 
 
 def adviser_for(game: str, policy: str | Path | Agent | None) -> Adviser:

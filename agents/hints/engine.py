@@ -96,8 +96,8 @@ def answer(engine: Engine, view: Array, memory: Array, has_memory: bool) -> None
         if not has_memory or facts[NOTE]:
             # An agent of the caller's own might undo a move that ours never would.
             is_ours = engine.shares_opening or not engine.has_policy
-            is_sure = decide_steadily(engine) and is_ours
-            facts[NEEDS] = NEEDS_MEMORY if facts[OPTIONS] and not is_sure else 0
+            is_safe = (decide_steadily(engine) and is_ours) or facts[NOTE] == STALE
+            facts[NEEDS] = NEEDS_MEMORY if facts[OPTIONS] and not is_safe else 0
         elif not facts[OPTIONS]:
             decide(engine, engine.view)
     conclude(engine)

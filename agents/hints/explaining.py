@@ -20,7 +20,7 @@ from solitaire_env.compiler import Array, driver, fill
 from solitaire_env.core import operations
 from solitaire_env.core.bits import bit_at
 from solitaire_env.core.cards import ACE, rank, suit
-from solitaire_env.core.moves import DRAW, unpack
+from solitaire_env.core.moves import DRAW, pack, unpack
 from solitaire_env.core.piles import (
     ACE_PILE,
     FOUNDATION,
@@ -58,7 +58,7 @@ def explain(engine: Engine) -> None:
     plan = line_of(engine.lines, 0)
     draws = first_card_move(plan)
     if draws and not only_reaches_a_card(plan, 0):
-        reason[CODE] = LOOK_AT_STOCK if engine.cards_a_draw else _DEAL
+        reason[CODE] = LOOK_AT_STOCK if engine.cards_a_draw and draws == len(plan) else _DEAL
         _explain_waiting(engine, plan)
         return
     state = engine.trail[0]
@@ -79,7 +79,10 @@ def _explain_end(engine: Engine) -> None:
     if operations.is_won(engine.rules, engine.view):
         engine.reason[CODE] = _WON
         return
-    engine.reason[CODE] = _PROVED_LOST if engine.facts[PROVED_LOST] else _FOUND_NOTHING
+    if not engine.facts[PROVED_LOST]:
+        engine.reason[CODE] = _FOUND_NOTHING
+        return
+    engine.reason[CODE] = _PROVED_LOST
     legal = engine.moves[:MAX_STEPS]
     for index in range(operations.legal_moves(engine.rules, engine.view, legal)):
         card, _, target = unpack(int(legal[index]))
@@ -223,6 +226,8 @@ def _explain_waiting(engine: Engine, plan: Array) -> None:
         reason[WAIT] = _COMES_ROUND if source == WASTE else _KEEPS
         return
     for index in range(len(plan)):
+        if plan[index] == obvious and plan[index - 1] != DRAW:
+            reason[WAIT] = _KEEPS
         if unpack(int(plan[index]))[0] == card and unpack(int(plan[index]))[2] != target:
             reason[WAIT] = _GOES_ELSEWHERE
             return
@@ -233,7 +238,19 @@ def _explain_waiting(engine: Engine, plan: Array) -> None:
         if move == obvious or only_reaches_a_card(plan, index):
             continue
         if play_drawing(engine.rules, state, move) == ILLEGAL:
-            blocked, blocked_source, _ = unpack(move)
+            blocked, blocked_source, blocked_target = unpack(move)
+            if is_column(blocked_target) and _has_a_column(engine, state, move):
+                return
             reason[WAIT] = _HIDES if source == blocked_source == WASTE else _BLOCKS
             reason[BLOCKED_CARD] = blocked
             return
+
+
+@driver
+def _has_a_column(engine: Engine, state: Array, move: int) -> bool:
+    """Whether a move's card can go to any column. If so, it is played there."""
+    card, source, _ = unpack(move)
+    for column in range(engine.columns):
+        if play_drawing(engine.rules, state, pack(card, source, column)) != ILLEGAL:
+            return True
+    return False

@@ -1,7 +1,7 @@
 """Hints: the next move, the plan that it belongs to, and why."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -97,14 +97,13 @@ def hint(game: Game, policy: PolicyChoice = None, *, memory: str | None = None) 
     check_is_game(game)
     if not isinstance(memory, str | None):
         raise SolitaireError(f"a memory is the text that a hint returned, not {quoted(memory)}")
+    adviser = adviser_for(game.name, policy)
     try:
         check_cutoff()
-        return _hint(game, adviser_for(game.name, policy), memory)
+        return _hint(game, adviser, memory)
     except OutOfTime:
         with Cutoff().applied():  # The heuristic takes milliseconds.
-            seen = Game.from_state(game.name, game.view())
-            hasty = _hint(seen, adviser_for(game.name, "heuristic"), memory)
-        return replace(hasty, fallback="time ran out, so this is the heuristic's quick answer")
+            return _hint(Game.from_state(game.name, game.view()), adviser.hasty, memory)
 
 
 def _hint(game: Game, adviser: Adviser, memory: str | None) -> Hint:

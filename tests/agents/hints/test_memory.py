@@ -138,6 +138,7 @@ def test_a_memory_that_does_not_fit_is_ignored_with_a_note(name):
         (hint(bare(later)).memory, "does not lead"),
     ]:
         advice = hint(game, memory=memory)
+        assert advice.needs is None or cause != "does not lead"
         assert cause in advice.note and advice.options == plain.options
     assert hint(game, memory="") == plain
     with pytest.raises(SolitaireError, match="a memory is the text"):

@@ -78,6 +78,19 @@ def test_a_move_out_of_a_column_says_that_it_empties_it():
             "6S:t3-t1",
             "Put the 6 of spades on the 7 of hearts, which turns over a card in column 3.",
         ),
+        (
+            position("9C 9D 9H", ["?? | 7S", "JD", "TS"], stock="8S 6S TH", waste="QD AS"),
+            "TS:t3-t2 AS:w-f",
+            "Put the 10 of spades on the Jack of diamonds, which empties column 3. The Ace of "
+            "spades can wait: it can still be played afterwards.",
+        ),
+        (
+            position("9C 9D 9H 2S", ["", "", "?? | KH", "?? | QD"], waste="KS"),
+            "KS:w-t1 QD:t4-t1",
+            "Put the King of spades in the empty column 1, so that the Queen of diamonds can go on "
+            "it. Moving that turns over a card in column 4. Moving the King of hearts would turn a "
+            "card too, but that can wait.",
+        ),
     ],
 )
 def test_sentences(game, plan, sentence):
