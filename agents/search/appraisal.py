@@ -5,8 +5,8 @@ import numpy as np
 from solitaire_agents.models.calibration import calibrated
 from solitaire_agents.models.network import Network, sigmoid
 from solitaire_agents.search.evaluator import evaluate
-from solitaire_agents.search.lookahead import Lookahead, Tree, line_to, look_ahead, merit
-from solitaire_agents.search.space import Space, is_won, open_view, take_step
+from solitaire_agents.search.lookahead import Lookahead, Tree, follow, line_to, look_ahead, merit
+from solitaire_agents.search.space import Space, is_won, open_view, position_key, take_step
 from solitaire_env.compiler import Array, copy_into, jit, kernel, local_array, wide
 from solitaire_env.core import operations
 from solitaire_env.core.operations import MAX_STATE_SIZE, Rules
@@ -57,9 +57,14 @@ def appraise(
 @kernel
 def _merit_of_turn(space: Space, network: Network, tree: Tree, lines: int, step: int) -> float:
     """A step that turns a card is as good as any line whose other steps can wait until after it."""
-    take_step(space, tree.positions[0], step, tree.positions[-1])
-    best = evaluate(network, space, tree.positions[-1])
+    start, after = tree.positions[0], tree.positions[-1]
+    take_step(space, start, step, after)
+    best, key = evaluate(network, space, after), position_key(space, after)
     for end in tree.ends[:lines]:
-        if tree.steps[end] == step and merit(tree, end) > best and line_to(space, tree, end) == 1:
-            best = merit(tree, end)
+        if tree.steps[end] == step and merit(tree, end) > best:
+            needed = tree.line[: line_to(space, tree, end)]
+            copy_into(after, start)
+            follow(space, after, needed)
+            if position_key(space, after) == key:
+                best = merit(tree, end)
     return best

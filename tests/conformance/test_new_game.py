@@ -8,7 +8,7 @@ from players import TUNING, played_badly, played_out, press_hint, reshuffled, st
 from toy_game import NAME
 from toy_game.toolkit import TOOLKIT
 
-from solitaire_agents import hint, load_agent, solve
+from solitaire_agents import hint, load_agent, review, solve
 from solitaire_agents.games.registry import TOOLKITS
 from solitaire_agents.learning.algorithms import make_learner, settings_class
 from solitaire_agents.players.searching import search_player, value_player
@@ -69,6 +69,9 @@ def test_the_value_learner_and_the_rollouts(tmp_path):
     search = search_player(value, stored.calibration("search"), seed=0)
     assert min(wins(value), wins(search)) > wins(load_agent(NAME, "random"))
     assert any(search.lines(game.view()) != value.lines(game.view()) for game in deals(5))
+    random = load_agent(NAME, "random")
+    reviews = [review(played_out(random, game), tmp_path / "policy") for game in deals(10)]
+    assert any(found.loss for found in reviews) and any(found.luck for found in reviews)
 
 
 def test_ppo_rates_an_action_by_the_position_after_it(tmp_path):

@@ -34,6 +34,11 @@ def test_good_play_loses_almost_nothing_and_random_play_much(name):
     assert max(good) < 0.02 and np.mean(bad) > 0.1
 
 
+def test_a_line_that_only_goes_round_about_is_not_better():
+    """Here the lookahead's best line takes a card back, builds it again, and ends as played."""
+    assert review(played_out(load_agent(TURN_3, "value"), dealt(TURN_3, 1))).loss == 0
+
+
 def test_following_the_opening_without_a_look_at_the_stock_is_no_mistake():
     found = review(game_of("value", TURN_3, 2, Game.deal))
     assert found.loss < 0.02
