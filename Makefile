@@ -8,7 +8,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 MINUTES ?= 2
 RUN := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: quickstart test test-slow lint format chromium bench bench-table results
+.PHONY: quickstart test test-slow lint format chromium node bench bench-table results
 
 # The hint's position has its stock seen, as the policy had in training.
 quickstart: $(VENV)/with-train
@@ -19,10 +19,10 @@ quickstart: $(VENV)/with-train
 	$(BIN)/solitaire hint $(RUN)/position.txt --policy $(RUN)
 	@printf '\nNext: run `. $(BIN)/activate`, then `solitaire --help`, or read docs/tutorial.md.\n'
 
-test: lint chromium
+test: lint chromium node
 	$(PYTEST) -m 'not slow'
 
-test-slow: $(VENV)/installed $(VENV)/with-ray $(VENV)/with-bench chromium
+test-slow: $(VENV)/installed $(VENV)/with-ray $(VENV)/with-bench chromium node
 	$(BIN)/pytest -m slow
 
 lint: $(VENV)/installed build/packages
@@ -71,3 +71,10 @@ chromium:
 		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq \
 			&& DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium >/dev/null; } \
 		|| echo "Chromium is missing, so the browser tests will be skipped: apt install chromium"
+
+# Likewise for the bundle's tests in Node.
+node:
+	@command -v node \
+		|| { [ "$$(id -u)" = 0 ] && apt-get update -qq \
+			&& DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends nodejs >/dev/null; } \
+		|| echo "Node is missing, so the bundle's tests in Node will be skipped: apt install nodejs"

@@ -15,10 +15,8 @@ const ARRAY_TYPES = { uint8: Uint8Array, int32: Int32Array, int64: BigInt64Array
 
 export async function load({ read = readFile } = {}) {
   const [{ instance }, weights] = await Promise.all([
-    read(new URL("./hints.wasm", import.meta.url)).then((code) =>
-      WebAssembly.instantiate(code, { env: Math }),
-    ),
-    read(new URL("./weights.bin", import.meta.url)).then(unpackWeights),
+    instantiate(read(new URL("./hints.wasm", import.meta.url))),
+    unpackWeights(read(new URL("./weights.bin", import.meta.url))),
   ]);
   const module = instance.exports;
   placeWeights(weights, module);
@@ -37,6 +35,8 @@ export async function load({ read = readFile } = {}) {
   }
   return { game: description.game, hint };
 }
+
+const instantiate = async (code) => WebAssembly.instantiate(await code, { env: Math });
 
 async function readFile(url) {
   if (url.protocol === "file:" && globalThis.process?.versions?.node) {

@@ -39,7 +39,8 @@ const DECODERS = {
 };
 
 /** The file's content, ready for `placeWeights`. */
-export async function unpackWeights(bytes) {
+export async function unpackWeights(reading) {
+  const bytes = await reading;
   if (bytes.byteLength !== description.weights.bytes) {
     throw new Error("weights.bin is damaged, or is from another bundle");
   }

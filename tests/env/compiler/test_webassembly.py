@@ -7,7 +7,8 @@ import pytest
 from hypothesis import example, given, strategies as st
 
 from solitaire_env.compiler import fill
-from solitaire_env.compiler.webassembly import Call, compile_module, fma
+from solitaire_env.compiler.webassembly import Call, compile_module
+from solitaire_env.compiler.webassembly.fma import fma
 
 NUMBERS = st.floats(-1e6, 1e6).filter(lambda number: number == 0 or abs(number) > 1e-6)
 
