@@ -1,7 +1,6 @@
 """Figures in docs/results.md that no command gives: `python -m solitaire_experiments.studies`."""
 
 import random
-import re
 from itertools import product
 
 import numpy as np
@@ -17,6 +16,8 @@ from solitaire_agents.search.solving import find
 from solitaire_env import Catalogue, Game, Simulator
 from solitaire_env.catalogue import DIFFICULTIES, Grade
 from solitaire_env.compiler import Array
+from solitaire_env.core.cards import UNKNOWN
+from solitaire_env.games.klondike.rules import TALON, TALON_SIZE, WASTE_SIZE
 from solitaire_experiments.evaluation import evaluate
 from solitaire_experiments.intervals import paired_difference, wilson
 
@@ -70,17 +71,16 @@ def _press_hint(name: str, number: int, with_stock: bool, own: float) -> bool:
     game, chooser, memory = Game.deal(name, number), random.Random(number), None
     if with_stock:
         game.look_at_stock()
-    asked: set[tuple[str, str | None]] = set()
+    asked: set[tuple[bytes, str | None]] = set()
     while True:
-        position = game.to_text(view=True)
-        if not with_stock:
-            position = re.sub(
-                r"(?m)^stock:.*", lambda cards: re.sub(r" ..", " ??", cards[0]), position
-            )
+        view = game.view()
+        if game.variant.hides_cards and not with_stock:
+            view[TALON + view[WASTE_SIZE] : TALON + view[TALON_SIZE]] = UNKNOWN
+        position = view.tobytes()
         if (position, memory) in asked:
             raise AssertionError(f"the hints went in a circle in deal {number} of {name}")
         asked.add((position, memory))
-        advice = hint(Game.from_text(position), memory=memory)
+        advice = hint(Game.from_state(name, view), memory=memory)
         if advice.move is None:
             return game.won
         memory = None if with_stock else advice.memory
