@@ -174,6 +174,6 @@ class _Judge:
 
     def _blank_after(self, index: int) -> Array:
         """The view after a move, with the cards that it turns still unseen."""
-        view = self._views[index].copy()
+        view: Array = self._views[index].copy()
         operations.play(self._toolkit.variant.rules(), view, int(self._history.moves[index]))
         return view
