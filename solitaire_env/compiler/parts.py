@@ -11,6 +11,7 @@ from typing import Any
 import numba
 from numba.core import types
 from numba.core.types.functions import Function
+from numba.core.types.misc import unliteral
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from solitaire_env.compiler.pipeline import PartCompiler
@@ -60,5 +61,5 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
 
 
 def _widened(kind: Any) -> Any:
-    kind = types.unliteral(kind)
-    return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
+    kind = unliteral(kind)
+    return types.int64 if kind in types.signed_domain else kind

@@ -32,6 +32,8 @@ _PASSES = (
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+
     def add_ir_module(self, module: Any) -> None:
         parsed = binding.parse_assembly(str(module))
         parsed.data_layout = self._codegen._data_layout

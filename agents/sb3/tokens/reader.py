@@ -52,7 +52,7 @@ class TokenReader(nn.Module, ABC):
         shapes = self.simulator.variant.observation_shapes()
         pieces = torch.split(by_field, [torch.Size(shape).numel() for shape in shapes.values()])
         return {
-            name: piece.unflatten(0, shape)
+            name: torch.unflatten(piece, 0, shape)
             for (name, shape), piece in zip(shapes.items(), pieces, strict=True)
         }
 
