@@ -63,6 +63,10 @@ def _cause(error: RequestValidationError) -> str:
     if fault["type"] == "json_invalid":
         return f"not valid JSON: {fault['ctx']['error']} at character {fault['loc'][1]}"
     field = ".".join(map(str, fault["loc"][1:]))
+    if field == "text" and fault["type"] == "string_too_long":
+        return f"the text is longer than the limit of {fault['ctx']['max_length']:,} characters"
+    if field == "moves" and fault["type"] == "too_long":
+        return f"a game may have at most {fault['ctx']['max_length']} moves"
     if field:
         return f"field {quoted(field)}: {fault['msg']}"
     if fault["type"] == "value_error":

@@ -1,6 +1,7 @@
 """The board that the page draws, built from the player's view and from nothing else."""
 
 from solitaire_env import Game, Move
+from solitaire_env.core import operations
 from solitaire_env.core.cards import SUITS, UNKNOWN, card_name
 from solitaire_env.games import table
 from solitaire_env.render.layout import shown_counters
@@ -19,7 +20,7 @@ def board_of(game: Game) -> Board:
             Counter(name=name, label=label, value=value)
             for name, label, value in shown_counters(game)
         ],
-        legal=[_located(move, piles, game.variant.table.draw) for move in game.legal_moves()],
+        legal=[_located(move, piles, game) for move in game.legal_moves()],
         won=game.won,
         finish=_finish(Game(game.variant, view), foundations) if knows_all else [],
     )
@@ -40,19 +41,20 @@ def _face_up(pile: table.Pile) -> Pile:
     )
 
 
-def _located(move: Move, piles: list[Pile], draw: table.Draw) -> LegalMove:
+def _located(move: Move, piles: list[Pile], game: Game) -> LegalMove:
     """Say where a move's card lies and where it goes, so that the page needs no rules."""
-    card = move.card
+    card, draw = move.card, game.variant.table.draw
+    asks = operations.turns_unknown(game.variant.rules(), game.state(), move.code)
     if card is None:
         kinds = [pile.kind for pile in piles]
         target = kinds.index("waste" if draw == "to_waste" else "column")
-        return LegalMove(move=move, source=kinds.index("stock"), index=-1, target=target)
+        return LegalMove(move=move, source=kinds.index("stock"), index=-1, target=target, asks=asks)
     places = {pile.name: at for at, pile in enumerate(piles) if pile.suit in (None, card[1])}
     source, target = places[str(move.source)], places[str(move.target)]
     # With two decks a pile can hold a card twice, and the upper one is the one that moves.
     cards = piles[source].cards
     index = piles[source].face_down + len(cards) - 1 - cards[::-1].index(card)
-    return LegalMove(move=move, source=source, index=index, target=target)
+    return LegalMove(move=move, source=source, index=index, target=target, asks=asks)
 
 
 def _finish(game: Game, foundations: set[str]) -> list[str]:

@@ -19,6 +19,8 @@ SOLVER_SECONDS = 5.0
 GRACE_SECONDS = 1.0
 """How much longer a request that is out of time may wait for a thread to give its quick answer."""
 SOLVER_MEMORY = 256 * 2**20
+PROOF_POSITIONS = 20_000
+"""The search for a proof that a game is lost, which follows every move."""
 MAX_WAITING = 64
 
 Result = TypeVar("Result")
@@ -60,7 +62,7 @@ class Lane:
         finally:
             self._places += 1
             watcher.cancel()
-        raise _busy(f"this request was cut short by the {self._work} before it")
+        raise _busy(f"this request was cut short by the time limit on {self._work}")
 
 
 def _busy(cause: str) -> HTTPException:

@@ -3,18 +3,31 @@
 import warnings
 from pathlib import Path
 
-from solitaire_agents import AGENT_NAMES, PolicyError, hint, load_agent, solve, warm_up
+from solitaire_agents import AGENT_NAMES, PolicyError, hint, load_agent, review, solve, warm_up
 from solitaire_env import GAMES, Game, SolitaireError
 from solitaire_env.errors import unknown
 from solitaire_env.games.registry import VARIANTS
+from solitaire_experiments.web.board import board_of
+from solitaire_experiments.web.naming import unknown_places
+from solitaire_experiments.web.outlook import is_lost
 from solitaire_experiments.web.schemas import AgentChoice, GameSetup, Setup
 
 CUSTOM = "custom"
 """What requests call the policy file that the server was started with."""
 
+_ABOUT = {
+    "random": "Plays any move that the rules allow.",
+    "heuristic": "Looks a few moves ahead, by a good player's rules of thumb.",
+    "ppo": "A neural network that picks a move at a glance, without looking ahead.",
+    "value": "Looks ahead, and judges by what it learned in training.",
+    "search": "Like value, but it thinks for longer. The strongest and the slowest.",
+    CUSTOM: "The trained player that this server was started with.",
+}
 _SHIPPED_DEFAULT = "value"
 _CLOSE_CALL = 2_000_002
 """A deal that `search` needs its rollouts for."""
+_MOVES_TO_REVIEW = 60
+"""Enough to see the stock and turn some cards."""
 
 
 class Players:
@@ -37,6 +50,7 @@ class Players:
             game.look_at_stock()
             hint(game, "search")
             solve(game, positions=100_000)
+            _warm_up_table(name)
 
     def named(self, name: str | None) -> str:
         """The `policy` to give to `hint`."""
@@ -48,20 +62,35 @@ class Players:
         return Setup(games=[self._setup_of(game) for game in GAMES])
 
     def _setup_of(self, game: str) -> GameSetup:
-        agents = [AgentChoice(name=name, title=name) for name in AGENT_NAMES]
-        if self._defaults[game] == CUSTOM:
-            agents.append(AgentChoice(name=CUSTOM, title=str(Path(*Path(self._policy).parts[-2:]))))
+        titles = {name: name for name in AGENT_NAMES}
+        default = self._defaults[game]
+        if default == CUSTOM:
+            titles[CUSTOM] = str(Path(*Path(self._policy).parts[-2:]))
+        agents = [AgentChoice(name=name, title=titles[name], about=_ABOUT[name]) for name in titles]
         variant = VARIANTS[game]
         return GameSetup(
             name=game,
             title=variant.title,
             rules=list(variant.table.rules),
+            example=Game.deal(game, 1).to_text(view=True),
             hides_cards=variant.hides_cards,
             draw=variant.table.draw,
             played_for_score=variant.table.scores is not None,
             agents=agents,
-            default_agent=self._defaults[game],
+            default_agent=default,
         )
+
+
+def _warm_up_table(name: str) -> None:
+    """What the page asks for besides hints and solutions."""
+    game = Game.deal(name, _CLOSE_CALL)
+    seen = Game.from_state(name, game.view())
+    board_of(seen)
+    unknown_places(seen)
+    while len(game.moves) < _MOVES_TO_REVIEW and (plan := hint(game, "heuristic").plan):
+        game.play_all(plan[:_MOVES_TO_REVIEW])
+    is_lost(game)
+    review(game)
 
 
 def _games_served(path: str) -> list[str]:

@@ -73,6 +73,15 @@ class PlaceRequest(TableHintRequest):
     source: Word | None = None
 
 
+class PlanRequest(Table):
+    plan: Moves
+
+
+class TurnRequest(Table):
+    move: Word = Field(description="The next move, which turns up cards written as ??.")
+    card: Word | None = Field(None, description="The first of those cards.")
+
+
 class Pile(BaseModel):
     kind: Kind
     name: str
@@ -82,7 +91,9 @@ class Pile(BaseModel):
     fan: Fan = Field(description="Which way its cards are spread.")
     suit: str | None
     face_down: int = Field(description="How many cards lie face down, under the others.")
-    cards: list[str] = Field(description="The face-up cards, from the bottom one to the top one.")
+    cards: list[str] = Field(
+        description="The face-up cards, from the bottom one up. A buried one may be ??."
+    )
     fanned: int = Field(description="How many top cards show, where the pile does not fan down.")
 
 
@@ -91,6 +102,7 @@ class LegalMove(BaseModel):
     source: int = Field(description="The place in `piles` of the pile that the card leaves.")
     index: int = Field(description="The card's place in that pile, face-down cards counted.")
     target: int
+    asks: bool = Field(description="Whether it turns up a ??, which /api/table/turn must name.")
 
 
 class Counter(BaseModel):
@@ -112,6 +124,9 @@ class Board(BaseModel):
 class Dealt(BaseModel):
     game: str
     number: int | None
+    record_number: int | None = Field(
+        description="The deal number that `text` gives, if it has that deal's cards."
+    )
     pick: Pick | None
     moves: list[str]
     board: Board
@@ -143,6 +158,25 @@ class Hint(BaseModel):
     note: str | None = Field(description="Why the memory that was sent was ignored, if it was.")
 
 
+class Reasons(BaseModel):
+    reasons: list[str] = Field(description="One for each move, up to the first unseen card.")
+
+
+class Question(BaseModel):
+    pile: str = Field(description="The label of the pile where the card turns up.")
+    left: int = Field(description="How many cards are still to be named, this one included.")
+    choices: list[str]
+
+
+class Turn(BaseModel):
+    text: str = Field(description="The table's position, with `card` written in.")
+    question: Question | None = Field(description="Null once the move can be played.")
+
+
+class Outlook(BaseModel):
+    lost: bool = Field(description="No play wins, however the unseen cards lie.")
+
+
 class Place(BaseModel):
     move: str | None
 
@@ -153,21 +187,49 @@ class Solution(BaseModel):
     seconds: float
 
 
+class ReviewedMove(BaseModel):
+    move: str
+    before: float
+    after: float
+    loss: float = Field(description="The chance that the decision cost.")
+    better: str | None
+    plan: list[str] = Field(description="The moves that `better` begins.")
+    cards: list[str] = Field(description="The cards that the move showed for the first time.")
+    luck: float
+
+
+class Review(BaseModel):
+    """The same object that `solitaire review --json` prints."""
+
+    game: str
+    won: bool
+    start: float
+    end: float
+    loss: float
+    luck: float
+    losing_move: int | None
+    proved: bool | None
+    moves: list[ReviewedMove]
+
+
 class Record(BaseModel):
     position: str
     moves: list[str]
     won: bool
+    number: int | None = Field(None, description="Left out unless it is a numbered deal.")
 
 
 class AgentChoice(BaseModel):
     name: str
     title: str
+    about: str = Field(description="What it is, in a line for players.")
 
 
 class GameSetup(BaseModel):
     name: str
     title: str
     rules: list[str] = Field(description="The rules in a few sentences, for players.")
+    example: str = Field(description="A position as text, as a player would write it.")
     hides_cards: bool
     draw: Draw = Field(description="Where `draw` takes the stock's cards.")
     played_for_score: bool

@@ -10,10 +10,9 @@ from types import FrameType
 
 import uvicorn
 
-from solitaire_env import GAMES, Game, SolitaireError
+from solitaire_env import SolitaireError
 from solitaire_env.errors import quoted
 from solitaire_experiments.web.app import create_app
-from solitaire_experiments.web.board import board_of
 from solitaire_experiments.web.players import Players
 
 
@@ -29,8 +28,6 @@ def run_server(
     with _listen(host, port) as listener:
         players = Players(policy)
         players.warm_up()
-        for game in GAMES:
-            board_of(Game.deal(game, 0))
         address, port = listener.getsockname()[:2]
         own_names = {"localhost", "127.0.0.1", "::1", host.lower(), address}
         app = create_app(players, allowed, own_names if ip_address(address).is_loopback else None)

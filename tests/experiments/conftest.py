@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pytest
@@ -51,32 +52,47 @@ def solitaire(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def chromium():
     names = os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.skip("the browser tests need Chromium: `apt install chromium`, or set CHROMIUM")
     expect.set_options(timeout=PATIENCE_MS)
-    # Playwright keeps an event loop running in its thread, so it must not outlive these tests.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+
+    # Playwright keeps an event loop running in its thread, so it must not outlive its tests.
+    @contextmanager
+    def launched():
+        with sync_playwright() as playwright:
+            yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+
+    return launched
+
+
+@pytest.fixture(scope="module")
+def browser(chromium):
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture
 def new_page(browser):
     """Opens pages that share nothing, and fails the test if a script on one raises."""
-    pages, errors = [], []
+    contexts, errors = [], []
 
-    def open_page(width=1000, height=640, **options):
-        viewport = {"width": width, "height": height}
-        page = browser.new_page(viewport=viewport, reduced_motion="reduce", **options)
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", lambda error: errors.append(error))
-        pages.append(page)
-        return page
+    def open_page(width=1000, height=640, *, is_phone=False, reduced_motion="reduce"):
+        context = browser.new_context(
+            viewport={"width": width, "height": height},
+            reduced_motion=reduced_motion,
+            has_touch=is_phone,
+            is_mobile=is_phone,
+        )
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda failure: errors.append(failure.error))
+        contexts.append(context)
+        return context.new_page()
 
     yield open_page
-    for page in pages:
-        page.context.close()
+    for context in contexts:
+        context.close()
     assert not errors

@@ -20,13 +20,21 @@ async function call(route, body) {
   throw [413, 422].includes(response.status) ? new Refusal(message) : new Error(message);
 }
 
-const fields = ({ game, number, text, moves }) => ({ game, number, text, moves });
+/** Once the player has named cards, the position with those cards in it stands in for the first. */
+function fields({ game, number, text, named, moves }) {
+  return { game, number, moves, text: named.findLast(({ at }) => at <= moves.length)?.text ?? text };
+}
+
+const onTable = (route) => (table, more) => call(`table/${route}`, { ...fields(table), ...more });
 
 export const setup = () => call("setup");
 export const deal = (request) => call("table/deal", request);
-export const board = (table, moves = table.moves) => call("table/board", { ...fields(table), moves });
-export const hint = (table, policy) => call("table/hint", { ...fields(table), policy });
-export const place = (table, policy, card, source) =>
-  call("table/place", { ...fields(table), policy, card, source });
-export const solve = (table) => call("table/solve", fields(table));
-export const record = (table) => call("table/record", fields(table));
+export const board = onTable("board");
+export const turn = onTable("turn");
+export const hint = onTable("hint");
+export const reasons = onTable("reasons");
+export const place = onTable("place");
+export const outlook = onTable("outlook");
+export const solve = onTable("solve");
+export const review = onTable("review");
+export const record = onTable("record");

@@ -3,14 +3,20 @@
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Autoplay {
+  /** What is being played, as `start` was told, or null. */
+  purpose = null;
   #run = null;
   #play;
-  #onState;
+  #listeners = [];
 
-  /** `play(move, glide, isWanted)` resolves to whether the move was made. `onState` gets `isRunning`. */
-  constructor(play, onState) {
+  /** `play(move, glide, isWanted)` resolves to whether the move was made. */
+  constructor(play) {
     this.#play = play;
-    this.#onState = onState;
+  }
+
+  /** Call `listener` at each start and stop. */
+  onChange(listener) {
+    this.#listeners.push(listener);
   }
 
   get isRunning() {
@@ -18,10 +24,10 @@ export class Autoplay {
   }
 
   /** Play what `nextMove` gives, each after `pause()` milliseconds, until it gives none or `stop`. */
-  async start(nextMove, pause) {
-    const run = (this.#run = Symbol());
+  async start(purpose, nextMove, pause) {
+    const run = Symbol();
     const isWanted = () => this.#run === run;
-    this.#onState(true);
+    this.#set(run, purpose);
     try {
       while (isWanted()) {
         const [move] = await Promise.all([nextMove(), sleep(pause())]);
@@ -33,7 +39,11 @@ export class Autoplay {
   }
 
   stop() {
-    this.#run = null;
-    this.#onState(false);
+    this.#set(null, null);
+  }
+
+  #set(run, purpose) {
+    [this.#run, this.purpose] = [run, purpose];
+    for (const listener of this.#listeners) listener();
   }
 }

@@ -27,6 +27,7 @@ export class BoardView {
 
   /** Show another game. Its cards fly out from the first pile. */
   reset(board) {
+    const focused = this.buttons.indexOf(document.activeElement);
     this.buttons = board.piles.map((pile, number) => {
       const mark = pile.suit ? `#suit-${pile.suit}` : pile.kind === "stock" && "#icon-redeal";
       const slot = svg("svg", { class: "slot" }, mark ? svg("use", { href: mark }) : "");
@@ -37,7 +38,6 @@ export class BoardView {
       Array.from({ length: sizeOf(pile) }, () => html("div", { class: "card", "aria-hidden": true })),
     );
     this.element.replaceChildren(...this.buttons, ...this.cards.flat(), this.#arrow);
-    this.element.parentNode.scrollTop = 0;
     ({ piles: this.piles, legal: this.legal } = board);
     this.#marked = null;
     this.#withoutGliding(() => {
@@ -45,6 +45,12 @@ export class BoardView {
       for (const card of this.cards.flat()) place(card, this.layout.boxes[0]);
     });
     this.arrange();
+    this.buttons[focused]?.focus();
+  }
+
+  /** Give the keyboard to the pile that last had it. */
+  focus() {
+    this.buttons.find((button) => button.tabIndex === 0)?.focus();
   }
 
   show(board, glide = USUAL_GLIDE) {
@@ -84,7 +90,7 @@ export class BoardView {
   arrange() {
     if (!this.piles.length) return;
     const felt = this.element.parentNode;
-    const layout = (this.layout = layOut(this.piles, felt.clientWidth, felt.clientHeight - 1));
+    const layout = (this.layout = layOut(this.piles, this.legal, felt.clientWidth, felt.clientHeight));
     const { style } = this.element;
     style.height = `${layout.bottom}px`;
     style.setProperty("--width", `${layout.width}px`);
@@ -142,6 +148,14 @@ export class BoardView {
     return nameAt(this.piles[pile], index);
   }
 
+  /** The spot under a point, by where cards come to rest: one in flight is in nobody's way. */
+  spotAt(point) {
+    const { boxes, width, height } = this.layout;
+    const isUnder = ({ x, y }) => point.x >= x && point.x <= x + width && point.y >= y && point.y <= y + height;
+    const pile = boxes.findIndex((box) => isUnder(box) || box.cards.some(isUnder));
+    return pile < 0 ? null : { pile, index: boxes[pile].cards.findLastIndex(isUnder) };
+  }
+
   /** The spot's card and all that lie on it. */
   run({ pile, index }) {
     return this.cards[pile].slice(index);
@@ -182,12 +196,6 @@ export class BoardView {
     this.highlight("hinted", source ?? []);
     this.highlight("target", movesCard ? [this.topOf(move.target)] : []);
     this.#arrow.replaceChildren(movesCard ? this.#arrowFor(move) : "");
-  }
-
-  /** Mark a move, and scroll to its card if a long column has taken that out of view. */
-  point(notation) {
-    this.mark(notation);
-    this.element.querySelector(".hinted")?.scrollIntoView({ block: "nearest" });
   }
 
   #arrowFor(move) {

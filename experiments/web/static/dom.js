@@ -4,6 +4,9 @@ export const byId = (id) => document.getElementById(id);
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** Unlike `disabled`, this lets a button keep the focus. */
+export const setUsable = (id, isUsable) => (byId(id).ariaDisabled = !isUsable);
+
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);

@@ -1,7 +1,7 @@
 // Card faces, drawn as SVG in a box 100 wide. The smaller the card, the larger its index.
 
 import { svg } from "./dom.js";
-import { rankText } from "./words.js";
+import { rankText, UNKNOWN } from "./words.js";
 
 /** `strip` is the share of a card's width that must show, from the top, for it to be read. */
 const STYLES = [
@@ -64,5 +64,9 @@ function picture([rank, suitLetter], style) {
 }
 
 export function face(card, style) {
+  if (card === UNKNOWN) {
+    const place = { x: 6, y: 5 + 0.72 * style.font, "font-size": style.font };
+    return svg("svg", { viewBox: `0 0 100 ${style.height}` }, svg("text", place, "?"));
+  }
   return svg("svg", { viewBox: `0 0 100 ${style.height}` }, ...index(card, style), ...picture(card, style));
 }

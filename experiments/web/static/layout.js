@@ -1,79 +1,113 @@
 // Where each pile and card lies, from the piles' rows, slots and fans, and the room that there is.
+// Everything fits: the table never scrolls.
 
 import { styleFor } from "./faces.js";
 
 const WIDEST_CARD = 124;
 // The table is at least this many card widths high, so that ordinary columns fit.
-const HEIGHT_IN_CARDS = 6.3;
+const HEIGHT_IN_CARDS = 6.4;
 const CAPTION_HEIGHT = 18;
+// On a wide table lower than this, the top row stands beside the columns, in stacks of four piles.
+const LOW_TABLE = 440;
+const PILES_IN_A_STACK = 4;
+// How much of a covered card shows: in pixels when it is folded away, else as shares of its strip.
+const FOLDED = 3;
+const [TIGHTEST, LOOSEST] = [0.8, 1.35];
 
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 export const sizeOf = (pile) => pile.face_down + pile.cards.length;
 
-/** A caption over each group of foundations, where there are several groups to tell apart. */
-function topCaptions(piles) {
-  const foundations = piles.filter((pile) => pile.kind === "foundation");
-  const labels = [...new Set(foundations.map((pile) => pile.label))];
-  if (labels.length < 2) return [];
-  return labels.map((label) => {
-    const members = foundations.filter((pile) => pile.label === label);
-    return { text: `${label}s`, place: members[0].slot, span: members.length };
-  });
+/** The top row's piles that belong together, from the left, with a caption where looks do not tell. */
+function groupsOf(piles) {
+  const top = piles.filter((pile) => pile.row === 0).sort((a, b) => a.slot - b.slot);
+  const titleOf = ({ kind, label }) => ({ foundation: `${label}s`, cell: "cells" })[kind] ?? "";
+  const titles = [...new Set(top.map(titleOf))];
+  const needsCaptions = titles.filter(Boolean).length > 1;
+  return titles.map((title) => ({
+    caption: needsCaptions ? title : "",
+    members: top.filter((pile) => titleOf(pile) === title),
+  }));
 }
 
-/** A column closes up to fit the room, but never so far that a card cannot be read. */
-function columnOffsets(pile, width, strip, room) {
-  const covered = Math.max(pile.cards.length - 1, 0);
-  const tightest = width * strip;
-  const down = clamp((room - covered * tightest) / (pile.face_down || 1), 4, width * 0.13);
-  const up = clamp((room - pile.face_down * down) / (covered || 1), tightest, tightest * 1.35);
-  return (index) => [0, Math.min(index, pile.face_down) * down + Math.max(index - pile.face_down, 0) * up];
+/** Each pile's {slot, level}, where a level counts piles from the top, and the captions' slots. */
+function gridOf(piles, isLow) {
+  const cells = new Map();
+  const captions = [];
+  let used = 0;
+  for (const { caption, members } of groupsOf(piles)) {
+    members.forEach((pile, index) => {
+      const beside = { slot: used + Math.floor(index / PILES_IN_A_STACK), level: index % PILES_IN_A_STACK };
+      cells.set(pile, isLow ? beside : { slot: pile.slot, level: 0 });
+    });
+    const [first, last] = [cells.get(members[0]).slot, cells.get(members.at(-1)).slot];
+    if (caption) captions.push({ text: isLow ? caption.replace(" pile", "") : caption, first, last });
+    used = last + 1;
+  }
+  for (const pile of piles.filter(({ row }) => row === 1)) {
+    cells.set(pile, { slot: pile.slot + (isLow ? used + 0.25 : 0), level: 0 });
+  }
+  return { cells, captions, slots: 1 + Math.max(...[...cells.values()].map(({ slot }) => slot)) };
 }
 
-function stackOffsets(pile, width) {
-  if (pile.kind === "stock") return (index) => [0, -Math.floor(index / 4) * width * 0.012];
-  const firstShown = Math.max(sizeOf(pile) - pile.fanned, 0);
-  return (index) => [Math.max(index - firstShown, 0) * width * 0.54, 0];
+/**
+ * How much shows of each covered card in a column. It closes up as far as its cards can be read,
+ * and then folds away the deepest of those that cannot move.
+ */
+function columnSteps(pile, canMove, width, strip, room) {
+  const faceUp = [...pile.cards.keys()].slice(0, -1).map((index) => pile.face_down + index);
+  const down = clamp((room - faceUp.length * strip) / (pile.face_down || 1), FOLDED, width * 0.13);
+  const folded = new Set();
+  const shown = () => (room - pile.face_down * down - folded.size * FOLDED) / (faceUp.length - folded.size);
+  for (const index of faceUp) if (shown() < strip * TIGHTEST && !canMove(index)) folded.add(index);
+  const up = clamp(shown(), FOLDED, strip * LOOSEST);
+  const steps = [...Array(pile.face_down).fill(down), ...faceUp.map((index) => (folded.has(index) ? FOLDED : up))];
+  const squeeze = Math.min(1, Math.max(room, 0) / (sum(steps) || 1));
+  return { steps: steps.map((step) => step * squeeze), isFolded: folded.size > 0 };
 }
 
-export function layOut(piles, roomWidth, roomHeight) {
-  const columns = piles.filter((pile) => pile.row === 1);
-  const slots = 1 + Math.max(...piles.map((pile) => pile.slot));
-  const [margin, gapShare] = roomWidth < 600 ? [2, 0.07] : [14, 0.12];
+/** From a card's index to its offset, in a pile that shows its top cards only. */
+function stackOffsets(pile, width, [right, down]) {
+  if (pile.kind === "stock") return (index) => [0, -Math.floor(index / 4) * Math.min(width * 0.012, 32 / sizeOf(pile))];
+  const spread = (index) => Math.max(index - Math.max(sizeOf(pile) - pile.fanned, 0), 0);
+  return (index) => [spread(index) * right, spread(index) * down];
+}
+
+export function layOut(piles, legal, roomWidth, roomHeight) {
+  const isLow = roomHeight < LOW_TABLE && roomWidth > 1.45 * roomHeight;
+  const { cells, captions, slots } = gridOf(piles, isLow);
+  const [margin, gapShare] = roomWidth < 600 || isLow ? [2, 0.07] : [14, 0.12];
   const widestPitch = (roomWidth - 2 * margin) / slots;
-  const tallest = Math.max(roomHeight / HEIGHT_IN_CARDS, 52);
-  const width = Math.floor(Math.min(widestPitch / (1 + gapShare), tallest, WIDEST_CARD));
+  const width = Math.max(Math.floor(Math.min(widestPitch / (1 + gapShare), roomHeight / HEIGHT_IN_CARDS, WIDEST_CARD)), 1);
   const style = styleFor(width);
   const height = Math.round((width * style.height) / 100);
+  const strip = width * style.strip;
   const pitch = Math.min(widestPitch, width * 1.22);
-  const xOf = (place) => Math.round((roomWidth - pitch * (slots - 1) - width) / 2 + place * pitch);
+  const xOf = (slot) => Math.round((roomWidth - pitch * (slots - 1) - width) / 2 + slot * pitch);
 
-  const captions = topCaptions(piles);
-  const top = 8 + (captions.length ? CAPTION_HEIGHT : 0);
-  const columnTop = top + height + Math.round(Math.max(CAPTION_HEIGHT + 3, width * 0.22));
-  const room = roomHeight - columnTop - height - 10;
+  const top = isLow ? CAPTION_HEIGHT : 8 + (captions.length ? CAPTION_HEIGHT : 0);
+  const columnTop = isLow ? top : top + height + Math.round(Math.max(CAPTION_HEIGHT + 3, width * 0.22));
+  const levelPitch = Math.min(height + 8, (roomHeight - top - height - 2) / (PILES_IN_A_STACK - 1));
+  const room = roomHeight - columnTop - height - 4;
 
-  const boxes = piles.map((pile) => {
-    const [x, y] = [xOf(pile.slot), pile.row ? columnTop : top];
-    const offset = pile.fan === "down" ? columnOffsets(pile, width, style.strip, room) : stackOffsets(pile, width);
+  const boxes = piles.map((pile, number) => {
+    const { slot, level } = cells.get(pile);
+    const [x, y] = [xOf(slot), pile.row ? columnTop : Math.round(top + level * levelPitch)];
+    const canMove = (index) => legal.some((move) => move.source === number && move.index === index);
+    const { steps, isFolded } = pile.fan === "down" ? columnSteps(pile, canMove, width, strip, room) : {};
+    const offset = steps ? (index) => [0, sum(steps.slice(0, index))] : stackOffsets(pile, width, isLow ? [0, strip] : [width * 0.54, 0]);
     const cards = Array.from({ length: sizeOf(pile) }, (_, index) => {
       const [right, down] = offset(index);
       return { x: Math.round(x + right), y: Math.round(y + down) };
     });
     const last = cards.at(-1) ?? { x, y };
-    return { x, y, cards, last, right: last.x + width, bottom: Math.max(last.y, y) + height };
+    return { x, y, cards, last, isFolded, right: last.x + width, bottom: Math.max(last.y, y) + height };
   });
-  return {
-    width,
-    height,
-    style,
-    boxes,
-    bottom: Math.max(roomHeight, ...boxes.map((box) => box.bottom + 8)),
-    captions: [
-      ...captions.map(({ text, place, span }) => (
-        { text, x: xOf(place), y: top - CAPTION_HEIGHT, width: (span - 1) * pitch + width }
-      )),
-      ...columns.map(({ name, slot }) => ({ text: name.slice(1), x: xOf(slot), y: columnTop - CAPTION_HEIGHT, width })),
-    ],
-  };
+  const numbers = piles.filter(({ row }) => row === 1).map((pile) => (
+    { text: pile.name.slice(1), x: xOf(cells.get(pile).slot), y: columnTop - CAPTION_HEIGHT, width }
+  ));
+  const titles = captions.map(({ text, first, last }) => (
+    { text, x: xOf(first), y: top - CAPTION_HEIGHT, width: (last - first) * pitch + width }
+  ));
+  return { width, height, style, boxes, bottom: roomHeight, captions: [...titles, ...numbers] };
 }

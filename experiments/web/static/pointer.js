@@ -5,25 +5,20 @@ import { place } from "./board.js";
 const DRAG_THRESHOLD = 6;
 const DOUBLE_TAP_MS = 350;
 const DRAGGED = 1000;
-const SCROLLING_EDGE = 24;
+// A hasty tap on the stock may slip this far, in card widths, and still draw.
+const STOCK_SLIP = 0.4;
 
 /** `player` has touch(), draw(), tap(spot) and drop(spot, pile). */
 export function listenToPointer(view, player) {
   const board = view.element;
   let grip = null;
+  // Where each finger came down on the stock. Quick players drum on it with two.
+  const onStock = new Map();
   let lastTap = { time: -Infinity, x: 0, y: 0 };
 
   function pointOf(event) {
     const { left, top } = board.getBoundingClientRect();
     return { x: event.clientX - left, y: event.clientY - top };
-  }
-
-  /** A very long column makes the table scroll, and a card may have to be carried along it. */
-  function scrollTowards(y) {
-    const felt = board.parentNode;
-    const { top, bottom } = felt.getBoundingClientRect();
-    const past = Math.min(y - top - SCROLLING_EDGE, 0) + Math.max(y - bottom + SCROLLING_EDGE, 0);
-    felt.scrollTop = Math.min(felt.scrollTop + past / 2, view.layout.bottom - felt.clientHeight);
   }
 
   /** The pile that the dragged card overlaps most, preferring one that takes it. */
@@ -41,20 +36,19 @@ export function listenToPointer(view, player) {
   }
 
   board.addEventListener("pointerdown", (event) => {
-    const element = event.target.closest("[data-pile]");
-    if (!element || event.button !== 0 || !event.isPrimary) return;
-    const spot = { pile: Number(element.dataset.pile), index: Number(element.dataset.index ?? -1) };
-    const isStock = view.piles[spot.pile].kind === "stock";
-    if (!isStock && !view.canLift(spot)) return;
+    const start = pointOf(event);
+    const spot = view.layout && event.button === 0 && view.spotAt(start);
+    if (!spot) return;
+    if (view.piles[spot.pile].kind === "stock") onStock.set(event.pointerId, start);
+    else if (event.isPrimary && view.canLift(spot)) grip = { spot, piles: view.piles, start, corner: null };
+    else return;
     player.touch();
-    grip = { spot, isStock, piles: view.piles, start: pointOf(event), corner: null };
     board.setPointerCapture(event.pointerId);
   });
 
   board.addEventListener("pointermove", (event) => {
-    if (!grip || grip.isStock || !event.isPrimary || grip.piles !== view.piles) return;
+    if (!grip || !event.isPrimary || grip.piles !== view.piles) return;
     const { spot, start } = grip;
-    if (grip.corner) scrollTowards(event.clientY);
     const point = pointOf(event);
     const [right, down] = [point.x - start.x, point.y - start.y];
     if (!grip.corner && Math.hypot(right, down) < DRAG_THRESHOLD) return;
@@ -71,10 +65,15 @@ export function listenToPointer(view, player) {
   });
 
   board.addEventListener("pointerup", (event) => {
+    const pressed = onStock.get(event.pointerId);
+    if (onStock.delete(event.pointerId)) {
+      const { x, y } = pointOf(event);
+      if (Math.hypot(x - pressed.x, y - pressed.y) < STOCK_SLIP * view.layout.width) player.draw();
+      return;
+    }
     if (!grip || !event.isPrimary) return;
     const released = grip;
     grip = null;
-    if (released.isStock) return player.draw();
     // The board changed under the hand, so the spot may now be another card's.
     if (released.piles !== view.piles) return view.arrange();
     if (released.corner) {
@@ -89,7 +88,8 @@ export function listenToPointer(view, player) {
     player.tap(released.spot);
   });
 
-  board.addEventListener("pointercancel", () => {
+  board.addEventListener("pointercancel", (event) => {
+    onStock.delete(event.pointerId);
     grip = null;
     view.arrange();
   });

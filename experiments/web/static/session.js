@@ -1,33 +1,42 @@
-// The game in the open tab: its deal, moves and clock. The server judges every change.
+// The open game: its deal, moves and clock. The server judges every change.
 
 import * as api from "./api.js";
+import * as saved from "./saved.js";
 import * as storage from "./storage.js";
 
 export class Session {
-  /** {game, number or text, grade, moves, elapsed, finishedFrom}: all that is stored. */
+  /** All that is stored. `saved.js` lists its fields. */
   table = null;
   board = null;
   /** Rises with every change, so that a slow answer can tell that it is out of date. */
   version = 0;
   #runningSince = null;
-  #onChange;
+  #listeners = [];
 
-  /** `onChange` gets {isNew} or {move, glide} after each change. */
-  constructor(onChange) {
-    this.#onChange = onChange;
-    const pauseOrResume = () => this.table && this.#settleClock() && this.#save();
-    document.addEventListener("visibilitychange", pauseOrResume);
-    addEventListener("pagehide", pauseOrResume);
+  constructor() {
+    document.addEventListener("visibilitychange", () => this.#saveClock());
+    addEventListener("pagehide", () => this.#saveClock());
+  }
+
+  /** After each change `listener` gets {isNew} for another table, {move, glide} for a move, or {}. */
+  onChange(listener) {
+    this.#listeners.push(listener);
   }
 
   get elapsed() {
     return this.table.elapsed + (this.#runningSince === null ? 0 : performance.now() - this.#runningSince);
   }
 
+  /** Whether another browser tab has changed this game. */
+  get isBehind() {
+    const stored = this.table && saved.current(this.table.game);
+    return Boolean(stored) && stored.revision !== this.table.revision;
+  }
+
   /** Go back to a game's stored table, and return whether there was one that still plays. */
   async resume(game) {
-    const table = storage.load(`table.${game}`);
-    if (table?.game !== game || !Array.isArray(table.moves) || !(table.elapsed >= 0)) return false;
+    const table = saved.current(game);
+    if (!table) return false;
     try {
       this.#open(table, await api.board(table));
     } catch (error) {
@@ -37,66 +46,118 @@ export class Session {
     return true;
   }
 
-  /** Start a game from {game, pick}, {game, number} or {game, text}. */
+  // These three start another table. Each returns the one that it set aside, if any.
+
+  /** `request` is {game, pick}, {game, number} or {game, text}. */
   async deal(request) {
     const { board, ...dealt } = await api.deal(request);
-    this.#open({ ...dealt, text: request.text, elapsed: 0 }, board);
+    return this.#replace(saved.completed({ ...dealt, text: request.text }), board);
   }
 
   async restart() {
-    const table = { ...this.table, moves: [], elapsed: 0, finishedFrom: undefined };
-    this.#open(table, await api.board(table));
+    const { game, number, text, pick, record_number } = this.table;
+    const table = saved.completed({ game, number, text, pick, record_number });
+    return this.#replace(table, await api.board(table));
   }
 
-  play(move, glide) {
-    return this.#change([...this.table.moves, move], { move, glide });
+  async goBackTo(table) {
+    const board = await api.board(table);
+    saved.takeBack(table);
+    return this.#replace(table, board);
   }
 
-  /** Note that the moves from here on are the automatic finish, which one Undo takes back. */
-  beginFinish() {
-    this.table.finishedFrom = this.table.moves.length;
+  /** `text` is the start with the cards that the move turns up, where the player had to name them. */
+  play(move, { glide, text, isFinish } = {}) {
+    const { moves, named, finishedFrom } = this.table;
+    const at = moves.length + 1;
+    return this.#change({
+      moves: [...moves, move],
+      undone: [],
+      named: [...named.filter((naming) => naming.at < at), ...(text ? [{ at, text }] : [])],
+      finishedFrom: isFinish ? (finishedFrom ?? moves.length) : undefined,
+    }, { move, glide });
   }
 
+  /** Take back a move, or as much of the automatic finish as has been played. */
   async undo() {
-    const { moves, finishedFrom } = this.table;
+    const { moves, undone, finishedFrom } = this.table;
     if (!moves.length) return;
-    await this.#change(moves.slice(0, this.board.won ? (finishedFrom ?? -1) : -1), {});
-    this.table.finishedFrom = undefined;
-    this.#save();
+    const kept = finishedFrom < moves.length ? finishedFrom : -1;
+    await this.#change({ moves: moves.slice(0, kept), undone: [...undone, moves.slice(kept)], finishedFrom: undefined });
+  }
+
+  async redo() {
+    const { moves, undone } = this.table;
+    const next = undone.at(-1);
+    if (!next) return;
+    const finishedFrom = next.length > 1 ? moves.length : undefined;
+    await this.#change({ moves: [...moves, ...next], undone: undone.slice(0, -1), finishedFrom });
+  }
+
+  /** Go to the position after `count` moves of an earlier copy of this table. Redo leads on through it. */
+  visit({ moves, named }, count) {
+    if (this.table.moves.some((move, index) => move !== moves[index])) saved.setAside(structuredClone(this.table));
+    const undone = moves.slice(count).map((move) => [move]).reverse();
+    return this.#change({ moves: moves.slice(0, count), undone, named, finishedFrom: undefined });
+  }
+
+  /** Note that the game is "lost" or "stuck", which stops its clock, or with null that it is not. */
+  setEnd(end) {
+    this.table.end = end;
+    this.#saveClock();
+  }
+
+  #replace(table, board) {
+    this.#saveClock();
+    const old = saved.current(table.game);
+    const wasWorthKeeping = saved.setAside(old);
+    this.#store(table);
+    this.#open(table, board);
+    return wasWorthKeeping ? old : null;
   }
 
   #open(table, board) {
-    if (this.table && this.#settleClock()) this.#save();
+    this.#saveClock();
     this.#runningSince = null;
     this.table = table;
     storage.save("game", table.game);
-    this.#commit(board, { isNew: true });
+    this.#show(board, { isNew: true });
   }
 
-  async #change(moves, change) {
-    const board = await api.board(this.table, moves);
-    this.table.moves = moves;
-    this.#commit(board, change);
+  async #change(fields, change = {}) {
+    const board = await api.board({ ...this.table, ...fields });
+    // Two browser tabs moved at once. This one wins, and the other's game can be had back.
+    if (this.isBehind) saved.setAside(saved.current(this.table.game));
+    this.#settleClock();
+    this.#store(Object.assign(this.table, fields));
+    this.#show(board, change);
   }
 
-  #commit(board, change) {
+  #store(table) {
+    table.revision = Math.random();
+    saved.keep(table);
+  }
+
+  #show(board, change) {
     this.board = board;
     this.version += 1;
     this.#settleClock();
-    this.#save();
-    this.#onChange(change);
+    for (const listener of this.#listeners) listener(change);
   }
 
-  /** Book the time so far, and return whether there was any. The clock runs from the first move. */
+  /** Book the time so far. The clock runs while a game is under way and in view. */
   #settleClock() {
-    const wasRunning = this.#runningSince !== null;
     this.table.elapsed = this.elapsed;
-    const hasBegun = this.table.moves.length > 0 || this.table.elapsed > 0;
-    this.#runningSince = hasBegun && !this.board.won && !document.hidden ? performance.now() : null;
-    return wasRunning;
+    const isUnderWay = this.table.moves.length > 0 && !this.board.won && !this.table.end;
+    this.#runningSince = isUnderWay && !document.hidden ? performance.now() : null;
   }
 
-  #save() {
-    storage.save(`table.${this.table.game}`, this.table);
+  #saveClock() {
+    if (!this.table) return;
+    this.#settleClock();
+    if (this.isBehind) return;
+    // Another browser tab may have had the same position in view meanwhile.
+    this.table.elapsed = Math.max(this.table.elapsed, saved.current(this.table.game)?.elapsed ?? 0);
+    saved.keep(this.table);
   }
 }

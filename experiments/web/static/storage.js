@@ -1,4 +1,4 @@
-// What survives a reload: each tab's game, and the player's settings.
+// What survives a reload: the games, and the player's settings.
 
 const PREFIX = "solitaire.v1.";
 // Serves alone where the browser forbids storage, or has no room left.
@@ -11,6 +11,11 @@ export function load(key) {
   } catch {
     return null;
   }
+}
+
+/** Call `listener` when another browser tab has stored something. */
+export function watch(listener) {
+  addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && listener());
 }
 
 export function save(key, value) {

@@ -2,18 +2,26 @@
 
 import { html } from "./dom.js";
 
-const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+const RANKS = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 // The selector keeps phones from drawing the symbols as emoji.
 const SYMBOLS = { C: "♣\ufe0e", D: "♦\ufe0e", H: "♥\ufe0e", S: "♠\ufe0e" };
 const PILES = { stock: "stock", w: "waste", f: "foundation", a: "ace pile", k: "king pile" };
 
+/** A face-up card that the player did not name, because it is buried. */
+export const UNKNOWN = "??";
+
 export const isRed = (card) => "DH".includes(card[1]);
 export const rankText = (card) => (card[0] === "T" ? "10" : card[0]);
-export const cardWords = (card) => `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`;
+export const cardWords = (card) => (card === UNKNOWN ? "unknown card" : `${RANKS[card[0]] ?? card[0]} of ${SUITS[card[1]]}`);
 export const pileWords = (name) => PILES[name] ?? `${name[0] === "c" ? "cell" : "column"} ${name.slice(1)}`;
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1);
+
+export function dealName({ number, record_number }) {
+  const known = number ?? record_number ?? null;
+  return known === null ? "Your position" : `Deal ${known}`;
+}
 
 /** No estimate is certain, so none is rounded to 0% or 100%. */
 export function percent(chance) {
@@ -42,18 +50,25 @@ export function moveWords(move) {
   return sentence(`${cardWords(card)} from ${pileWords(source)} to ${pileWords(target)}`);
 }
 
-/** The rule in a refusal such as "move 9, 7H:t3-t5, is illegal: ...", with its cards spelt out. */
+/** The rule in a refusal such as "move 9, 7H:t3-t5, is illegal: ...", with no notation left in it. */
 export function ruleWords(refusal) {
-  const rule = refusal.replace(/^.*is illegal: /, "");
-  return sentence(rule.replace(/\b[2-9ATJQK][CDHS]\b/g, (card) => `the ${cardWords(card)}`));
+  return refusal
+    .replace(/^.*is illegal: /, "")
+    .replace(/\b(from|to|in) ([tc]\d+|[wfak](?= to |$))/g, (_, word, pile) => `${word} ${PILES[pile] ? "the " : ""}${pileWords(pile)}`)
+    .replace(/\b[2-9ATJQK][CDHS]\b/g, (card) => `the ${cardWords(card)}`);
 }
 
-/** A move as nodes, with its card drawn small. */
+/** A card drawn small. */
+export function chip(card) {
+  const look = { class: isRed(card) ? "chip red" : "chip", role: "img", "aria-label": cardWords(card) };
+  return html("span", look, rankText(card) + SYMBOLS[card[1]]);
+}
+
+export const chips = (cards) => cards.flatMap((card) => [chip(card), " "]);
+
 export function moveNodes(move) {
   const [card, source, target] = move.split(/[:-]/);
-  if (!source) return ["Draw"];
-  const look = { class: isRed(card) ? "chip red" : "chip", role: "img", "aria-label": cardWords(card) };
-  return [html("span", look, rankText(card) + SYMBOLS[card[1]]), ` to ${pileWords(target)}`];
+  return source ? [chip(card), ` to ${pileWords(target)}`] : ["Draw"];
 }
 
 /** The start of a plan as nodes, with each series of draws counted. */

@@ -1,11 +1,34 @@
 """One server for all of the table's tests."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
+from unittest.mock import DEFAULT, patch
+
 import pytest
 
-from solitaire_experiments.web.load import running_server
+from solitaire_experiments.web import routes, server
+from solitaire_experiments.web.players import Players
 
 
 @pytest.fixture(scope="session")
 def url():
-    with running_server() as (address, _):
-        yield address
+    """The real server, in a thread, so that it shares the tests' kernels and their toy game.
+
+    It compiles as it goes, and a busy machine must not change an answer, so its limits are long.
+    """
+    address, running = Future(), Future()
+
+    class Server(server._Server):
+        async def startup(self, sockets):
+            await super().startup(sockets)
+            running.set_result(self)
+
+    with ThreadPoolExecutor() as pool:
+        with (
+            patch.object(Players, "warm_up"),
+            patch.multiple(server, _Server=Server, gc=DEFAULT),
+            patch.multiple(routes, HINT_SECONDS=3600, SOLVER_SECONDS=3600),
+        ):
+            pool.submit(server.run_server, "127.0.0.1", 0, None, [], address.set_result)
+            started = running.result(timeout=120)
+        yield address.result()
+        started.should_exit = True

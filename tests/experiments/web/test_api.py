@@ -1,6 +1,8 @@
 """The HTTP API."""
 
+import asyncio
 import json
+import random
 import re
 import socket
 import threading
@@ -9,17 +11,20 @@ from pathlib import Path
 
 import httpx
 import pytest
+import toy_game
 from fastapi.testclient import TestClient
 
 from solitaire_agents import AGENT_NAMES, hint
+from solitaire_agents.hints.plans import reasons_along
 from solitaire_agents.loading import policy_path
-from solitaire_env import GAMES, Game
+from solitaire_env import GAMES, Game, SolitaireError
 from solitaire_env.core.cards import card_name
 from solitaire_env.records import read_games, to_record
 from solitaire_experiments.cli import main
-from solitaire_experiments.web import limits, load, routes
+from solitaire_experiments.web import limits, load, naming, routes
 from solitaire_experiments.web.app import create_app
 from solitaire_experiments.web.board import board_of
+from solitaire_experiments.web.outlook import is_lost
 from solitaire_experiments.web.players import Players
 
 WON_GAMES = Path(__file__).parents[2] / "data" / "winning-games.jsonl"
@@ -42,6 +47,15 @@ def test_a_hint_is_what_the_command_prints(client, name, tmp_path, capsys):
     assert main(["hint", str(tmp_path / "record"), "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert client.post("/api/hint", json=to_record(game)).json() == printed
+
+
+def test_a_review_is_what_the_command_prints(client, tmp_path, capsys):
+    game = Game.deal(TABLE["game"], TABLE["number"])
+    game.play_all(["draw"] * 9)
+    (tmp_path / "record").write_text(json.dumps(to_record(game)))
+    assert main(["review", str(tmp_path / "record"), "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert client.post("/api/table/review", json=TABLE | {"moves": game.moves}).json() == printed
 
 
 def test_a_hint_needs_only_what_the_player_sees(client):
@@ -100,6 +114,10 @@ def test_legal_moves_point_at_their_cards_and_a_finish_wins():
         ("table/hint", TABLE | {"policy": "custom"}, 422, "unknown policy"),
         ("table/place", TABLE | {"card": "AS", "policy": "."}, 422, "unknown policy"),
         ("table/place", TABLE | {"card": "ace"}, 422, "unreadable card"),
+        ("table/reasons", TABLE | {"plan": ["KS:t9-t12"]}, 422, "is illegal"),
+        ("table/turn", TABLE | {"move": "KS:w-f"}, 422, "is illegal"),
+        ("table/turn", TABLE | {"move": "draw", "card": "AS"}, 422, "turns up no card"),
+        ("table/deal", {"game": "nationale", "text": "x" * 100_001}, 422, "100,000 characters"),
         ("table/solve", TABLE | {"seconds": 1e9}, 422, "'seconds'"),
         ("table/board", {"game": "spider", "number": 1}, 422, "unknown game"),
         ("table/board", TABLE | {"number": -1}, 422, "'number'"),
@@ -218,3 +236,58 @@ def test_a_taken_port_and_a_bad_origin_are_named(capsys):
 @pytest.mark.slow
 def test_twenty_clients_for_a_minute():
     assert not list(load.shortfalls(load.measure(clients=20, seconds=60)))
+
+
+@pytest.mark.parametrize("name", ["klondike-turn1", "klondike-turn3", toy_game.NAME])
+def test_naming_each_card_as_it_turns_up_plays_the_same_game(name):
+    with toy_game.registered():
+        for number in range(3):
+            real, choices = Game.deal(name, number), random.Random(number)
+            blind = Game.from_text(real.to_text(view=True))
+            while (legal := real.legal_moves()) and len(real.moves) < 60:
+                move = choices.choice(legal)
+                real.play(move)
+                shown = {pile.label: pile.cards for pile in board_of(real).piles}
+                answer = naming.turn(blind, move, None)
+                assert bool(answer.question) == board_of(blind).legal[legal.index(move)].asks
+                while question := answer.question:
+                    card = shown[question.pile][-question.left if question.pile == "waste" else -1]
+                    assert card in question.choices
+                    answer = naming.turn(blind, move, card)
+                    blind = Game.from_text(answer.text)
+                    blind.play_all(real.moves[:-1])
+                blind.play(move)
+                assert blind.to_text(view=True) == real.to_text(view=True)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_plans_reasons_are_those_of_its_hints(name):
+    game = Game.deal(name, 3)
+    while len(game.moves) < 40 and (advice := hint(game)).plan:
+        reasons = reasons_along(game, advice.plan)[:40]
+        assert reasons
+        for move, reason in zip(advice.plan, reasons, strict=False):
+            assert (advice.move, advice.reason) == (move, reason)
+            game.play(move)
+            advice = hint(game, memory=advice.memory)
+
+
+def test_no_game_that_was_won_is_called_lost_on_the_way():
+    for won in list(read_games(WON_GAMES))[::6]:
+        while won.moves:
+            won.undo()
+            assert len(won.moves) % 40 or not is_lost(won)
+
+
+def test_a_slow_routes_moves_are_replayed_off_the_event_loop(client, monkeypatch):
+    def refuse(*_):
+        with pytest.raises(RuntimeError, match="no running event loop"):
+            asyncio.get_running_loop()
+        raise SolitaireError("in a lane")
+
+    monkeypatch.setattr(Game, "play_all", refuse)
+    more = {"place": {"card": "AS"}, "reasons": {"plan": []}, "turn": {"move": "draw"}}
+    for route in "hint", "solve", "outlook", "review", *more:
+        answer = client.post(f"/api/table/{route}", json=TABLE | more.get(route, {}))
+        assert answer.json() == {"detail": "in a lane"}
+    assert client.post("/api/hint", json={"position": POSITION}).json() == {"detail": "in a lane"}

@@ -71,6 +71,7 @@ def test_requests_that_are_out_of_time_are_still_answered(monkeypatch):
     tap = client.post("/api/table/place", json=HARD | {"policy": "search", "card": card}).json()
     assert tap["move"] in game.legal_moves()
     assert client.post("/api/table/solve", json=HARD).json()["verdict"] == "unknown"
+    assert client.post("/api/table/review", json=HARD).status_code == 429
 
 
 def test_warming_up_reaches_the_rollouts_which_few_positions_need(monkeypatch):

@@ -1,0 +1,97 @@
+// Making moves and taking them back: the player's own, and those that play by themselves.
+
+import * as api from "./api.js";
+import { Autoplay } from "./autoplay.js";
+import { byId, html, setUsable } from "./dom.js";
+import { listenToKeys } from "./keyboard.js";
+import { nameCards } from "./naming.js";
+import { announce, onPress, toast, told } from "./notices.js";
+import { listenToPointer } from "./pointer.js";
+import { ruleAgainst, whyNotOnto, whyStuck } from "./refusals.js";
+import { chosenAgent } from "./settings.js";
+import { inTurn, session, view } from "./table.js";
+import { chips, moveWords, pileLabel } from "./words.js";
+
+const FINISH_PAUSE_MS = 45;
+const SHORTEST_GLIDE_MS = 120;
+
+const legalMove = (move) => view.legal.find((legal) => legal.move === move);
+
+/** Returns whether the move was made: the player may decline to name a card that it turns up. */
+async function make(move, options) {
+  const text = legalMove(move)?.asks ? await nameCards(move) : undefined;
+  if (text === null) view.arrange();
+  else await session.play(move, { ...options, text });
+  return text !== null;
+}
+
+export const autoplay = new Autoplay((move, glide, isWanted) => inTurn(
+  () => isWanted() && make(move, { glide: Math.max(glide, SHORTEST_GLIDE_MS), isFinish: autoplay.purpose === "finish" }),
+));
+
+/** Do something that ends any automatic play. */
+export function takeOver(task) {
+  autoplay.stop();
+  return inTurn(task);
+}
+
+/** Play a move that the player chose. Call it in turn. */
+export async function play(move) {
+  const { source, target } = legalMove(move);
+  if (!(await make(move))) return;
+  announce(`${moveWords(move)}. ${pileLabel(view.piles[move === "draw" ? target : source])}`);
+  if (session.board.finish.length) told(finish)();
+}
+
+function finish() {
+  const left = [...session.board.finish];
+  return autoplay.start("finish", () => left.shift(), () => FINISH_PAUSE_MS);
+}
+
+/** A gesture on a card counts only if the card is still there when its turn comes. */
+const onCard = (action) => told((spot, ...rest) => {
+  const card = view.nameAt(spot);
+  const { table } = session;
+  return inTurn(() => (session.table === table && view.nameAt(spot) === card ? action(spot, ...rest) : view.arrange()));
+});
+
+async function tap(spot) {
+  const [moves, pile] = [view.movesFrom(spot), view.piles[spot.pile]];
+  if (!moves.length) {
+    view.shake(spot);
+    const column = view.layout.boxes[spot.pile].isFolded ? html("span", { class: "cards" }, ...chips(pile.cards)) : "";
+    return toast(await whyStuck(spot), column);
+  }
+  const question = { policy: chosenAgent(), card: view.nameAt(spot), source: pile.name };
+  const best = moves.length > 1 && (await api.place(session.table, question));
+  await play(best.move ?? moves[0].move);
+}
+
+async function drop(spot, pile) {
+  const legal = view.moveBetween(spot, pile);
+  if (legal) return play(legal.move);
+  view.arrange();
+  toast(await whyNotOnto(spot, view.piles[pile]));
+}
+
+export const player = {
+  announce,
+  touch: () => autoplay.stop(),
+  tap: onCard(tap),
+  drop: onCard(drop),
+  draw: told(() => inTurn(async () => (legalMove("draw") ? play("draw") : toast(await ruleAgainst("draw"))))),
+};
+listenToPointer(view, player);
+session.onChange(listenToKeys(view, player));
+
+export const undo = () => takeOver(() => session.undo()).then(() => announce("Move taken back"));
+export const redo = () => takeOver(() => session.redo()).then(() => announce("Move played again"));
+
+onPress("undo", undo);
+onPress("redo", redo);
+onPress("finish", finish);
+session.onChange(() => {
+  setUsable("undo", session.table.moves.length > 0);
+  setUsable("redo", session.table.undone.length > 0);
+  byId("finish").hidden = !session.board.finish.length;
+});

@@ -1,0 +1,35 @@
+// Why a card cannot go somewhere, in a player's words. The rules themselves are the server's.
+
+import * as api from "./api.js";
+import { session, view } from "./table.js";
+import { cardWords, ruleWords, sentence } from "./words.js";
+
+/** The rule that an illegal move breaks. */
+export async function ruleAgainst(move) {
+  try {
+    await api.board(session.table, { moves: [...session.table.moves, move] });
+  } catch (error) {
+    if (error instanceof api.Refusal) return `${sentence(ruleWords(error.message))}.`;
+    throw error;
+  }
+  return "";
+}
+
+export async function whyNotOnto(spot, target) {
+  const [source, card] = [view.piles[spot.pile], view.nameAt(spot)];
+  if (target.kind === "stock") return "No card goes back on the stock.";
+  if (target.kind === "waste") return "Only cards drawn from the stock go on the waste.";
+  if (target.kind === "foundation" && source.kind === "foundation") return "No card moves from one foundation to another.";
+  // With two decks, the notation would name the card's double further up the column.
+  if (source.cards.lastIndexOf(card) !== spot.index - source.face_down) return "That card is covered.";
+  return (await ruleAgainst(`${card}:${source.name}-${target.name}`)).replace("That foundation", `Its ${target.label}`);
+}
+
+export async function whyStuck(spot) {
+  const card = view.nameAt(spot);
+  const isUp = view.piles[spot.pile].kind === "foundation";
+  const homes = isUp ? [] : view.piles.filter(({ kind, suit }) => kind === "foundation" && suit === card[1]);
+  const rules = new Set(await Promise.all(homes.map((home) => whyNotOnto(spot, home))));
+  const subject = `The ${cardWords(card)}`;
+  return [`${subject} has nowhere to go: no column takes it.`, ...[...rules].map((rule) => rule.replace(subject, "It"))].join(" ");
+}

@@ -1,0 +1,106 @@
+// The review of a game: its chances, its costliest moves and its luck, each a way back into it.
+// A "position" is a count of moves, so the move with index n is played from position n.
+
+import { follow } from "./advice.js";
+import * as api from "./api.js";
+import { chanceChart } from "./chart.js";
+import { byId, html } from "./dom.js";
+import { takeOver } from "./moves.js";
+import { onPress, told } from "./notices.js";
+import { showSection } from "./panel.js";
+import { openGame, session, settled } from "./table.js";
+import { chips, moveNodes, percent, sentence } from "./words.js";
+
+const MOST_MISTAKES = 3;
+const LEAST_LUCK = 0.01;
+
+/** {table, review, chances, chart}: `table` is the game as it was when the review was asked for. */
+let reviewed = null;
+
+const points = (change) => `${change < 0 ? "−" : "+"}${Math.abs(Math.round(100 * change))}`;
+
+const visit = told((position) => {
+  const { table, review } = reviewed;
+  return takeOver(async () => {
+    if (reviewed?.table !== table) return;
+    await session.visit(table, position);
+    const { plan = [], before } = review.moves[position] ?? {};
+    if (plan.length) follow({ plan, chance: before, source: "This is the review's better move." });
+  });
+});
+
+function item(position, label, change) {
+  const button = html("button", {}, html("span", {}, ...label), " ", html("b", {}, points(change)));
+  button.addEventListener("click", () => visit(position));
+  return html("li", {}, button);
+}
+
+function summary({ start, loss, luck, losing_move, proved }) {
+  if (openGame().hides_cards) {
+    const decisions = loss < 0.005 ? "cost nothing" : `cost ${Math.round(100 * loss)} points`;
+    return `You began with a ${percent(start)} chance. The luck of the cards was worth ${points(luck)} points, and your moves ${decisions}.`;
+  }
+  if (losing_move) return `The deal could be won until move ${losing_move}. After it ${proved ? "there was no win" : "the solver found no win"}.`;
+  if (start) return "None of your moves gave the win away.";
+  return proved ? "This deal could not be won, however it was played." : "The solver found no win for this deal.";
+}
+
+function show(table, review) {
+  const moves = review.moves.map((move, index) => ({ ...move, index }));
+  const chances = [review.start, ...moves.map(({ after }) => after)];
+  const mistakes = moves.filter(({ better }) => better).sort((a, b) => b.loss - a.loss).slice(0, MOST_MISTAKES);
+  const turns = moves.filter(({ luck }) => Math.abs(luck) >= LEAST_LUCK).sort((a, b) => b.luck - a.luck);
+  const extremes = turns.filter(({ luck }, rank) => (luck > 0 ? rank === 0 : rank === turns.length - 1));
+  const chart = chanceChart(chances, mistakes.map(({ index }) => index), visit);
+  reviewed = { table, review, chances, chart };
+
+  byId("review-summary").textContent = summary(review);
+  byId("chart").replaceChildren(chart.element);
+  byId("review-position").max = moves.length;
+  const costliest = mistakes.map(({ index, move, loss }) => item(index, [`Move ${index + 1}: `, ...moveNodes(move)], -loss));
+  byId("mistakes").replaceChildren(...(costliest.length ? costliest : [html("li", { class: "quiet" }, "None was found.")]));
+  byId("luck").replaceChildren(...extremes.map(({ index, cards, luck }) => item(index + 1, [`Move ${index + 1} showed `, ...chips(cards)], luck)));
+  byId("luck-part").hidden = !extremes.length;
+  byId("review-findings").hidden = false;
+  showPosition();
+}
+
+/** Say where in the reviewed game the table stands. */
+function showPosition() {
+  const { table, review, chances, chart } = reviewed;
+  const position = session.table.moves.length;
+  const hasLeft = session.table.moves.some((move, index) => move !== table.moves[index]);
+  chart.pointAt(hasLeft ? null : position);
+  if (hasLeft) return byId("review-here").replaceChildren("You are playing on in your own way. Choose a move to go back.");
+  const { move, better } = review.moves[position] ?? {};
+  byId("review-position").value = position;
+  byId("review-here").replaceChildren(
+    ...(move ? [`Move ${position + 1}, at ${percent(chances[position])}: you played `, ...moveNodes(move), "."] : ["Choose a move to play on from there."]),
+    ...(better ? [" Better was ", ...moveNodes(better), "."] : []),
+  );
+}
+
+async function openReview() {
+  byId("win-dialog").close();
+  await settled();
+  showSection("review");
+  const opened = session.table;
+  const table = structuredClone(opened);
+  reviewed = null;
+  byId("review-findings").hidden = true;
+  byId("review-summary").textContent = "Going through your moves…";
+  try {
+    const review = await api.review(table);
+    if (session.table === opened) show(table, review);
+  } catch (error) {
+    byId("review-summary").textContent = sentence(error.message);
+  }
+}
+
+session.onChange(({ isNew }) => {
+  if (isNew) reviewed = null;
+  if (reviewed) showPosition();
+});
+onPress("ending-review", openReview);
+onPress("win-review", openReview);
+byId("review-position").addEventListener("change", ({ target }) => visit(Number(target.value)));

@@ -1,0 +1,47 @@
+// The stored tables: each game's current one, and the last few that another replaced.
+//
+// A table is its start (`game`, and `number` or `text`) and its `moves`, with:
+//   pick, record_number   how it was dealt, for its name
+//   undone                what Redo brings back, as lists of moves, the next one last
+//   named                 for each move that turned up a ??: {at, text}, the start with that card in it
+//   finishedFrom          the count of moves where the automatic finish began
+//   end                   "lost" or "stuck", once that is known
+//   elapsed               its clock, in milliseconds
+//   revision              new with each change, so that browser tabs can tell who is behind
+
+import * as storage from "./storage.js";
+
+const MOST_EARLIER = 8;
+
+/** Fills in what a new table lacks, as does one that the first release stored. */
+export const completed = (table) => ({ moves: [], undone: [], named: [], elapsed: 0, ...table });
+
+const isTable = (table, game) => table?.game === game && Array.isArray(table.moves) && table.elapsed >= 0;
+const identity = ({ number, text, moves }) => JSON.stringify([number, text, moves]);
+
+export function current(game) {
+  const table = storage.load(`table.${game}`);
+  return isTable(table, game) ? completed(table) : null;
+}
+
+export function keep(table) {
+  storage.save(`table.${table.game}`, table);
+}
+
+/** The latest first. */
+export function earlier(game) {
+  const tables = storage.load(`earlier.${game}`);
+  return Array.isArray(tables) ? tables.filter((table) => isTable(table, game)) : [];
+}
+
+/** Keep a table that is about to be replaced, and return whether it had anything to lose. */
+export function setAside(table) {
+  if (!table || !(table.moves.length || table.undone.length || table.text)) return false;
+  takeBack(table);
+  storage.save(`earlier.${table.game}`, [table, ...earlier(table.game)].slice(0, MOST_EARLIER));
+  return true;
+}
+
+export function takeBack(table) {
+  storage.save(`earlier.${table.game}`, earlier(table.game).filter((other) => identity(other) !== identity(table)));
+}

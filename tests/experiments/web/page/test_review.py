@@ -1,0 +1,70 @@
+"""The review of a finished game."""
+
+import json
+
+from players import TUNING, played_badly, played_out
+from playwright.sync_api import expect
+
+from solitaire_agents import load_agent, review
+from solitaire_env import Game
+from solitaire_env.records import to_record
+from solitaire_experiments.web.outlook import is_lost
+
+
+def pasted(open_table, game, **options):
+    table = open_table(**options)
+    table.paste(json.dumps(to_record(game)))
+    table.start = game.restarted()
+    return table
+
+
+def lost_with_a_mistake(name):
+    games = (played_out(load_agent(name, "heuristic"), Game.deal(name, n)) for n in range(100))
+    return next(game for game in games if is_lost(game) and review(game).loss > 0.1)
+
+
+def test_a_click_goes_to_the_costliest_move_and_the_player_goes_on_from_there(open_table):
+    game = lost_with_a_mistake("klondike-turn3")
+    found = review(game)
+    at, worst = max(enumerate(found.moves), key=lambda each: each[1].loss)
+    table = pasted(open_table, game)
+    table.press("Review")
+    expect(table["review-summary"]).to_contain_text(f"cost {round(100 * found.loss)} points")
+    expect(table["review-summary"]).to_contain_text(f"{abs(round(100 * found.luck))} points, and")
+    curve = table["chart"].locator("polyline").get_attribute("points")
+    assert len(curve.split()) == len(game.moves) + 1
+
+    table["mistakes"].get_by_role("button").first.click()
+    table.assert_played(*game.moves[:at])
+    expect(table["review-here"]).to_contain_text("Better was")
+    marked = table.card(worst.better.card) if worst.better.card else table.page.locator(".stock")
+    expect(marked.and_(table.page.locator(".hinted"))).to_be_visible()
+    table.press("Play move")
+    table.assert_played(*game.moves[:at], worst.better)
+
+    table["chart"].locator("circle").first.click()
+    table.assert_played(*game.moves[:at])
+    luckiest = max(range(len(game.moves)), key=lambda index: found.moves[index].luck)
+    table["luck"].get_by_role("button").first.click()
+    table.assert_played(*game.moves[: luckiest + 1])
+    table["review-position"].press("End")
+    table.assert_shows(game)
+
+
+def test_with_nothing_hidden_a_phone_is_shown_the_move_that_lost(open_table, new_page):
+    games = (played_badly("nationale", TUNING + number, 150) for number in range(2, 30))
+    game = next(game for game in games if is_lost(game) and not is_lost(game.restarted()))
+    losing_move = review(game).losing_move
+    table = pasted(open_table, game, page=new_page(390, 844, is_phone=True))
+    table.press("Review")
+    expect(table["review-summary"]).to_contain_text(f"could be won until move {losing_move}.")
+    table["mistakes"].get_by_role("button").click()
+    table.assert_played(*game.moves[: losing_move - 1])
+    expect(table.page.locator(".hinted")).to_be_in_viewport()
+
+
+def test_a_won_game_is_reviewed_from_its_dialog(open_table):
+    table = open_table(position="game: klondike-turn1; foundations: KC KD KH QS; t1: KS")
+    table.press("Finish")
+    table.press("Review", within="win-dialog")
+    expect(table["review-summary"]).to_contain_text("your moves cost nothing")

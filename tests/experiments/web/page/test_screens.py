@@ -1,0 +1,82 @@
+"""The longest columns, on the smallest screens."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from solitaire_env.core.cards import DECK, card_name
+from solitaire_env.records import read_games
+
+WON_GAMES = Path(__file__).parents[3] / "data" / "winning-games.jsonl"
+SCREENS = [(1440, 900), (390, 844), (844, 390), (844, 330)]
+
+# Six face-down cards under a run from the King to the 2.
+LONGEST_KLONDIKE = """game: klondike-turn3; foundations: AH
+stock: AC AD AS 2C 2D 2S 3C 3D 3H 4C 4D 4S 5C; waste: 5D 5H 6C 6D 7C
+t1: 6S; t2: 7D | 9C; t3: 7H 8C | JC; t4: 8D | KC; t5: 8S 9D | QD
+t7: 9H TC TD TS JD JH | KS QH JS TH 9S 8H 7S 6H 5S 4H 3S 2H
+t6: KD KH QC | QS"""
+
+# For each card that can move: whether the point just inside its top edge is on it and on screen.
+PICKS = """moves => moves.filter(({index}) => index >= 0).map(({source, index}) => {
+    const card = document.querySelector(`.card[data-pile="${source}"][data-index="${index}"]`);
+    const {left, top, width} = card.getBoundingClientRect();
+    const at = (down) => document.elementFromPoint(left + width / 2, top + down);
+    return at(3) === card && at(10) === card;
+})"""
+OUTSIDE = """cards => cards.filter((card) => {
+    const box = card.getBoundingClientRect();
+    const felt = document.getElementById("felt").getBoundingClientRect();
+    return box.left < felt.left || box.right > felt.right
+        || box.top < felt.top || box.bottom > felt.bottom;
+}).length"""
+
+
+def longest_nationale():
+    """The position with the longest column in some won games."""
+    positions = []
+    for won in read_games(WON_GAMES):
+        game = won.restarted()
+        for move in won.moves if won.name == "nationale" else ():
+            game.play(move)
+            piles = game.variant.piles(game.state())
+            positions.append((max(len(p.cards) for p in piles if p.kind == "column"), game.copy()))
+    return max(positions, key=lambda each: each[0])[1].to_text()
+
+
+def absurd_nationale():
+    cards = [card_name(card) for card in [*range(4, DECK), *range(DECK - 4)]]
+    cards = cards[::5] + cards[1::5] + cards[2::5] + cards[3::5] + cards[4::5]
+    columns = [cards[41 + 5 * n : 46 + 5 * n] for n in range(11)]
+    columns.insert(4, cards[:41])
+    piles = [f"t{n}: {' '.join(column)}" for n, column in enumerate(columns, start=1)]
+    return "; ".join(["game: nationale", "aces: AC AD AH AS", "kings: KC KD KH KS", *piles])
+
+
+@pytest.mark.parametrize("write", [lambda: LONGEST_KLONDIKE, longest_nationale, absurd_nationale])
+def test_every_playable_card_is_in_view_and_can_be_picked_up(open_table, url, write):
+    table = open_table(position=write())
+    page, start = table.page, {"game": table.start.name, "text": table.start.to_text()}
+    legal = page.request.post(f"{url}api/table/board", data=start).json()["legal"]
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        for _ in range(1 + (width < 960)):  # A small screen with the panel open, and closed.
+            if width < 960:
+                table.press("Agent")
+            page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+            assert page.locator(".card").evaluate_all(OUTSIDE) == 0, (width, height)
+            assert all(page.evaluate(PICKS, legal)), (width, height)
+            assert page.evaluate("document.body.scrollWidth <= innerWidth")
+            for control in page.locator("nav button:visible, #game").all():
+                expect(control).to_be_in_viewport(ratio=0.99)
+    move = max(legal, key=lambda move: move["index"])
+    card = page.locator(f'.card[data-pile="{move["source"]}"][data-index="{move["index"]}"]')
+    table.drag(card, page.locator(f'.pile[data-pile="{move["target"]}"]'))
+    table.assert_played(move["move"])
+
+
+def test_a_tap_on_a_folded_column_lists_its_cards(open_table, new_page):
+    table = open_table(position=absurd_nationale(), page=new_page(844, 390))
+    table.tap(table.pile("Column 5"))
+    expect(table["toast"].get_by_role("img")).to_have_count(41)
