@@ -82,13 +82,14 @@ class Players:
 
 
 def _warm_up_table(name: str) -> None:
-    """What the page asks for besides hints and solutions."""
+    """What the page asks for in the course of a game."""
     game = Game.deal(name, _CLOSE_CALL)
     seen = Game.from_state(name, game.view())
     board_of(seen)
     unknown_places(seen)
     while len(game.moves) < _MOVES_TO_REVIEW and (plan := hint(game, "heuristic").plan):
         game.play_all(plan[:_MOVES_TO_REVIEW])
+    hint(game)  # One with a history.
     is_lost(game)
     review(game)
 
