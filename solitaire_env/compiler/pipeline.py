@@ -39,24 +39,33 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         parsed.data_layout = self._codegen._data_layout
         self._final_module.link_in(parsed)
 
+    def add_linking_library(self, library: Any) -> None:
+        self._linking_libraries.append(library)  # Numba would have it link its own parts first.
+
     def finalize(self) -> None:
         """Link in each part once, however many others call it."""
-        linked = list(dict.fromkeys(self._linking_libraries))
-        for library in linked:
+        reached = list(dict.fromkeys(self._linking_libraries))
+        for library in reached:
             if not library._finalized:
-                linked += [
-                    each for each in dict.fromkeys(library._linking_libraries) if each not in linked
-                ]
-        self._linking_libraries = linked
+                self._final_module.link_in(_linkable(library._final_module))
+                called = dict.fromkeys(library._linking_libraries)
+                reached += [each for each in called if each not in reached]
+        self._linking_libraries = [library for library in reached if library._finalized]
         super().finalize()
+
+
+def _linkable(module: Any) -> Any:
+    """A copy whose functions may also come in with another library."""
+    copy = module.clone()
+    for function in copy.functions:
+        if not function.is_declaration and function.linkage.name == "external":
+            function.linkage = "linkonce_odr"
+    return copy
 
 
 class _PartLibrary(_Library):
     # Numba would tell the machine code where its Python objects are. A part has neither.
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
-
-    def _ensure_finalized(self) -> None:
-        pass
 
     def _optimize_final_module(self) -> None:
         pass
