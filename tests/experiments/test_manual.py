@@ -95,3 +95,8 @@ def test_the_tree_search_beats_chance():
     searching, random = compare("klondike-turn1", [player, "random"], 4)
     assert searching.wins > random.wins
     assert searching.illegal_actions == searching.truncated_games == 0
+
+
+def test_the_example_of_ppo_without_masks_runs(capsys):
+    runpy.run_path(str(ROOT / "examples" / "ppo_without_masks.py"))["main"](1, 5)
+    assert "PPO (random move if illegal)" in capsys.readouterr().out
