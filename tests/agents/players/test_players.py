@@ -52,7 +52,7 @@ def test_players_win_their_share(name, agent, deals, least):
 
 def shown_to(agent, ask):
     """Every array that reaches the agent while `ask` uses it."""
-    method = "choose" if isinstance(agent, Policy) else "lines"
+    method = "choose" if isinstance(agent, Policy) else "search"
     with mock.patch.object(agent, method, wraps=getattr(agent, method)) as spy:
         ask()
     return [array.tobytes() for call in spy.call_args_list for array in call.args]
@@ -249,13 +249,14 @@ def test_the_calibration_and_the_search_settings_come_with_the_weights(tmp_path)
     def lines(**changes):
         (tmp_path / "policy").write_bytes(with_metadata(**changes))
         player = load_agent("klondike-turn3", tmp_path / "policy")
-        return [player.lines(dealt("klondike-turn3", TUNING + n).view())[0] for n in range(10)]
+        views = [dealt("klondike-turn3", TUNING + number).view() for number in range(10)]
+        return [line for view in views for line in player.lines(view)]
 
     shifts = stored_policy("klondike-turn3", SHIPPED).calibration("value")
     shipped, raw = lines(), lines(calibration={})
     assert shipped != raw
     assert shipped == [(moves, calibrated(shifts, chance)) for moves, chance in raw]
-    assert lines(search={"positions": 1}) != shipped
+    assert lines(search={"step_penalty": 5}) != shipped
 
 
 @pytest.mark.parametrize("name", GAMES)
