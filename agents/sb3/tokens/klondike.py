@@ -12,7 +12,8 @@ from solitaire_env.core.cards import DECK, KING, rank, twin
 from solitaire_env.games.klondike.actions import DIRECT_SLOTS, TABLE_SLOTS
 from solitaire_env.games.klondike.rules import COLUMNS, MAX_TALON
 
-# A token is 4 * place + 2 * (it fits on a column) + (it is next on its foundation).
+# A token is a card's place and then three bits: a card that it takes lies on face-down cards, it
+# fits on a column, and it is next on its foundation.
 _NOWHERE, _UNSEEN, _BUILT, _IN_TALON, _DRAWABLE, _IN_RUN, _ENDS_RUN, _FIRST_FACE_UP = range(8)
 _PLACES = _FIRST_FACE_UP + 2 * COLUMNS  # A first card's place also counts the cards beneath it.
 _NO_CARD = DECK
@@ -46,7 +47,7 @@ def _kin(card: int) -> list[int]:
 
 
 class KlondikeReader(TokenReader):
-    vocabulary = 4 * _PLACES
+    vocabulary = 8 * _PLACES
     kind_count = 8
     roles = (
         *(name for name, find in _KIN.items() for _ in find(0)),
@@ -119,12 +120,16 @@ class KlondikeReader(TokenReader):
             + (drawable | is_last)
         )
         is_next = pad(built[:-4], (0, 0, 4, 0), value=1) - built
-        parents = [
-            self.kin[: DECK - 4, at] for at, role in enumerate(self.roles) if role == "parent"
-        ]
-        has_parent = is_last.index_select(0, parents[0]) | is_last.index_select(0, parents[1])
-        fits = torch.cat([has_parent, empty_columns.clamp(max=1).expand(4, -1)])
-        return 4 * place + 2 * fits + is_next
+        fits = self._of_either("parent", is_last)
+        fits[-4:] = empty_columns.clamp(max=1)
+        frees = self._of_either("child", (is_first * index).clamp(max=1))
+        return 8 * place + 4 * frees + 2 * fits + is_next
+
+    def _of_either(self, role: str, flags: Tensor) -> Tensor:
+        """For each card, whether one of the two cards in that role has the flag."""
+        first, flags = self.roles.index(role), _with_no_card(flags)
+        one, other = (flags.index_select(0, self.kin[:DECK, at]) for at in (first, first + 1))
+        return one | other
 
     def _playable_in_talon(self, talon: Tensor, index: Tensor, games: Tensor) -> Tensor:
         """The talon pooled on either side of a card, whose leaving shifts the draws after it."""

@@ -129,6 +129,10 @@ def test_tokens_are_in_range_and_ignore_the_other_games(game, thoughtful, moves)
     assert torch.equal(alone.table[:, 0], reading.table[:, 17])
 
 
+def lies_on(card, parent):
+    return rank(parent) == rank(card) + 1 and (suit(parent) in (1, 2)) != (suit(card) in (1, 2))
+
+
 def test_a_klondike_token_says_where_its_card_can_go():
     simulator = Simulator(T3)
     states = wandered(simulator)
@@ -138,16 +142,14 @@ def test_a_klondike_token_says_where_its_card_can_go():
         piles = simulator.variant.piles(state)
         built = {card for pile in piles if pile.kind == "foundation" for card in pile.cards}
         ends = [pile.cards[-1:] for pile in piles if pile.kind == "column"]
+        covering = [
+            pile.cards[pile.face_down] for pile in piles if pile.kind == "column" and pile.face_down
+        ]
         for card in range(52):
             is_next = card not in built and (card < 4 or card - 4 in built)
-            fits = any(
-                rank(end[0]) == rank(card) + 1
-                and (suit(end[0]) in (1, 2)) != (suit(card) in (1, 2))
-                if end
-                else rank(card) == 12
-                for end in ends
-            )
-            assert own[card] % 4 == 2 * fits + is_next
+            fits = any(lies_on(card, end[0]) if end else rank(card) == 12 for end in ends)
+            frees = any(lies_on(other, card) for other in covering)
+            assert own[card] % 8 == 4 * frees + 2 * fits + is_next
 
 
 def test_token_policy_from_a_users_script_saves_loads_and_plays(tmp_path):
