@@ -11,6 +11,8 @@ from solitaire_experiments.runtime.run_folder import Run, RunFolder, read_run
 
 COMMITTED = Path(__file__).parents[1] / "results"
 """The results behind the table in the docs."""
+BENCHMARK = COMMITTED / "benchmark"
+"""These have a table of their own, and are read only when they are named."""
 
 _HEADER_LENGTH = 200
 
@@ -20,6 +22,7 @@ def read_inputs(paths: Sequence[str | Path]) -> tuple[list[Result], list[Run]]:
     found: dict[Path, Path] = {}
     for path in map(Path, paths or [COMMITTED]):
         within = list(_search(path)) if path.is_dir() else [path]
+        within = [each for each in within if paths or BENCHMARK not in each.parents]
         if not within:
             raise SolitaireError(f"{path} holds no results and no runs")
         found |= {each.resolve(): each for each in within}  # A repeat would count as a new seed.

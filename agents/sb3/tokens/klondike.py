@@ -47,6 +47,7 @@ def _kin(card: int) -> list[int]:
 
 
 class KlondikeReader(TokenReader):
+    games = ("klondike-turn1", "klondike-turn3")
     vocabulary = 8 * _PLACES
     kind_count = 8
     roles = (

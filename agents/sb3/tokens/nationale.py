@@ -22,6 +22,7 @@ _NO_COLUMN = COLUMNS
 
 
 class NationaleReader(TokenReader):
+    games = ("nationale",)
     vocabulary = 1 + 2 * _WAITS * _DEPTHS
     kind_count = 9
     roles = (

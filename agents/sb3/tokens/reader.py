@@ -27,6 +27,7 @@ class Reading(NamedTuple):
 class TokenReader(nn.Module, ABC):
     """It has no weights. It is a module so that its constants follow the network to a device."""
 
+    games: ClassVar[tuple[str, ...]]
     vocabulary: ClassVar[int]
     """How many different tokens there are."""
     kind_count: ClassVar[int]

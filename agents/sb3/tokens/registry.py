@@ -1,15 +1,17 @@
-"""The games' token readers. A new game needs its file and a line here."""
+"""The games' token readers. A new game needs only its file in this folder."""
 
-from solitaire_agents.sb3.tokens.klondike import KlondikeReader
-from solitaire_agents.sb3.tokens.nationale import NationaleReader
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
 from solitaire_agents.sb3.tokens.reader import TokenReader
 from solitaire_env import Simulator, SolitaireError
 
-READERS: dict[str, type[TokenReader]] = {
-    "klondike-turn1": KlondikeReader,
-    "klondike-turn3": KlondikeReader,
-    "nationale": NationaleReader,
-}
+for _module in iter_modules([str(Path(__file__).parent)]):
+    if _module.name not in ("network", "policy"):  # Those two import this module.
+        import_module(f"{__package__}.{_module.name}")
+
+READERS = {game: reader for reader in TokenReader.__subclasses__() for game in reader.games}
 
 
 def reader_for(simulator: Simulator) -> TokenReader:
