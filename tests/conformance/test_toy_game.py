@@ -35,7 +35,7 @@ def test_a_counter_and_a_score_are_kept_shown_and_exported():
     game.play_all(["4S:t1-c1", "draw", "2S:t1-a", "3S:t1-a", "4S:c1-a"])
     assert board_text(game).startswith("Pocket: won\nParks left: 1, Score: 16\n")
     simulator, states = Simulator("pocket"), [game.restarted().state()]
-    for action in actions_of(simulator, game):
+    for action in actions_of(simulator, game).values():
         states = simulator.step(states, [action])
     assert (states[0] == game.state()).all()
 

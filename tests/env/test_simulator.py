@@ -184,7 +184,7 @@ def test_misuse_names_the_cause():
         "expected 1 whole-number actions": lambda: simulator.step(states, [0.5]),
         "turns up an unseen card": lambda: simulator.step([game.view()], [turn_up]),
         "178 int8 values": lambda: simulator.masks(Simulator("nationale").deal([0])),
-        "all be of one game": lambda: simulator.masks([states[0], states[0][1:]]),
+        "one regular array": lambda: simulator.masks([states[0], states[0][1:]]),
         "to 1,000,000 games": lambda: simulator.deal(range(10**12)),
         "an observation has 537 values": lambda: simulator.tensors(np.zeros(3)),
     }.items():

@@ -93,7 +93,7 @@ def node():
 
 
 @pytest.fixture
-def chromium(new_page):
+def in_chromium(new_page):
     @contextmanager
     def asking(folder):
         with example_page(new_page, folder) as page:
@@ -102,7 +102,7 @@ def chromium(new_page):
     return asking
 
 
-@pytest.fixture(params=["node", "chromium"])
+@pytest.fixture(params=["node", "in_chromium"])
 def runtime(request):
     return request.getfixturevalue(request.param)
 

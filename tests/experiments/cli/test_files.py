@@ -192,18 +192,19 @@ def test_an_old_data_set_stays_until_the_new_one_is_whole(solitaire):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"\n}', '",\n}', "line {last}: not valid JSON at column 20 (Illegal trailing comma)"),
-        ('"\n}', '"', "it ends too soon"),
+        ("\n}", ",\n}", "line {last}: not valid JSON at column {end} (Illegal trailing comma)"),
+        ("\n}", "", "it ends too soon"),
         ('"agent":', "agent:", "line 4: not valid JSON at column 2 (Expecting property name"),
-        ('"agent":', '"player":', "'agent' is missing"),
-        ('"step_limit": 1000', '"step_limit": "many"', "'step_limit' cannot be 'many'"),
+        ('"agent":', '"player":', "missing required field `agent`"),
+        ('"step_limit": 1000', '"step_limit": "many"', "got `str` - at `$.protocol.step_limit`"),
     ],
 )
 def test_damaged_results_get_their_line_and_cause(solitaire, old, new, cause):
     evaluate(TURN3, "random", 2, out="r.json")
     text = Path("r.json").read_text()
     Path("r.json").write_text(text.replace(old, new))
-    assert cause.format(last=text.count("\n") - 1) in solitaire("compare r.json").refusal
+    last, end = text.count("\n") - 1, len(text.splitlines()[-2]) + 1
+    assert cause.format(last=last, end=end) in solitaire("compare r.json").refusal
 
 
 def in_a_shell(arguments):

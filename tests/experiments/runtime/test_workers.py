@@ -38,7 +38,7 @@ def test_a_worker_ends_with_its_parent_even_where_its_parent_s_id_never_changes(
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
         script = (
             f"import os; os.getppid = lambda: {parent.pid}\n"  # As on Windows.
-            "from solitaire_experiments.workers import _exit_with\n"
+            "from solitaire_experiments.runtime.workers import _exit_with\n"
             f"print(flush=True); _exit_with({parent.pid})"
         )
         with psutil.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
