@@ -24,7 +24,7 @@ PRINTED = {
     "docs/environments.md": r"won [1-9]\d* of 1000\nrandom play wins",
     "docs/evaluation.md": "win.rate",
     "docs/formats.md": r"t2: \?\? \|",
-    "docs/hints.md": r"draw Draw",
+    "docs/hints.md": "AC:t3-f Put the Ace of clubs",
     "docs/solver.md": r"^(un)?winnable \d+ \d+",
     "docs/training.md": "win.rate",
 }
