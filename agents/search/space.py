@@ -2,7 +2,7 @@
 
 A `space` is a named tuple whose type picks these operations. A game's own rules serve as one, with
 views for positions and moves for steps, so a new game implements none of them. A game overrides one
-for speed, or all of them for a packed form of its own, as Klondike does.
+for speed, or all of them for a packed form of its own.
 """
 
 from typing import Any

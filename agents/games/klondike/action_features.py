@@ -11,14 +11,12 @@ from solitaire_agents.games.klondike.board import (
     Board,
     drawable_cards,
     empty_columns,
-    has,
     legal_steps,
     open_pairs,
     read_board,
     root_depth,
     safe_cards,
     talon_cards,
-    without_lowest,
 )
 from solitaire_agents.games.klondike.features import (
     BARE_ROOT,
@@ -43,6 +41,7 @@ from solitaire_env.compiler import (
     local_array,
     lowest_bit,
 )
+from solitaire_env.core.bits import bit_at, without_lowest
 from solitaire_env.core.cards import DECK, KING, UNKNOWN, rank, suit, twin
 from solitaire_env.games.klondike import rules as core
 from solitaire_env.games.klondike.actions import DIRECT_SLOTS, DRAW_ACTION, TABLE_SLOTS, reachable
@@ -90,11 +89,11 @@ def _action_features(rules: Klondike, view: Array, actions: Array, features: Arr
 
 @inline
 def _source(board: Board, places: Array, card: int) -> int:
-    if has(board.built, card):
+    if bit_at(board.built, card):
         return _TAKING_BACK - 1
-    if has(board.roots, card):
+    if bit_at(board.roots, card):
         return _FROM_BARE_ROOT if places[card] == BARE_ROOT else _FROM_COVERING_ROOT
-    return _FROM_LOOSE if has(board.face_up, card) else _FROM_TALON
+    return _FROM_LOOSE if bit_at(board.face_up, card) else _FROM_TALON
 
 
 @inline
@@ -112,8 +111,8 @@ def _describe_relatives(
     view: Array, board: Board, places: Array, sets: Outlook, card: int, row: Array
 ) -> None:
     child, parent = (card - 4) ^ 1, (card + 4) ^ 1
-    has_open_twin = has(open_pairs(board), card)
-    row[0] = 2 * (2 * rank(card) + has_open_twin) + has(safe_cards(board), card)
+    has_open_twin = bit_at(open_pairs(board), card)
+    row[0] = 2 * (2 * rank(card) + has_open_twin) + bit_at(safe_cards(board), card)
     row[1] = _situation(places, sets, card)
     row[2] = _situation(places, sets, twin(card))
     one, other = _situation(places, sets, child), _situation(places, sets, twin(child))
@@ -121,7 +120,7 @@ def _describe_relatives(
     row[5] = _situation(places, sets, card + 4)
     row[6] = _situation(places, sets, card + 8)
     row[7] = 4 * _pair_places(places, parent) + min(places[twin(card)], 4) % 4
-    row[8] = 4 * _pair_places(places, child) + 2 * has_open_twin + has(sets.fitting, twin(card))
+    row[8] = 4 * _pair_places(places, child) + 2 * has_open_twin + bit_at(sets.fitting, twin(card))
     row[9] = 2 * _pair_places(places, card - 8) + has_open_twin
     other_colour = min(view[core.BUILT + (suit(card) ^ 1)], view[core.BUILT + (suit(card) ^ 2)])
     ahead_of_others = min(max(rank(card) - other_colour, 0), 7)
@@ -138,12 +137,12 @@ def _describe_table(
     while roots:
         deepest = max(deepest, root_depth(layout, board, lowest_bit(roots)))
         roots = without_lowest(roots)
-    depth = root_depth(layout, board, card) if has(board.roots, card) else 0
+    depth = root_depth(layout, board, card) if bit_at(board.roots, card) else 0
     row[0] = 2 * (8 * depth + deepest) + (((up & across) >> card) & 1)
     waiting_kings = 3 * min(count_bits(board.roots & KINGS), 2)
     waiting_kings += min(count_bits(talon_cards(layout, board) & KINGS), 2)
     row[1] = 2 * (4 * waiting_kings + min(empty_columns(board), 3)) + (rank(card) == KING)
-    is_wanted = has(wanted_cards(layout, board, not depth and not board.talon), card)
+    is_wanted = bit_at(wanted_cards(layout, board, not depth and not board.talon), card)
     row[2] = 2 * (3 * min(_climb_to_root(layout, board, card), 4) + min(deepest, 2)) + is_wanted
     beneath = layout[DEALT + 8 * layout[HOME + card] + depth - 2] if depth > 1 else UNKNOWN
     row[3] = count_bits(board.talon) if beneath == UNKNOWN else 25 + prospects(sets, beneath)
@@ -154,9 +153,9 @@ def _climb_to_root(layout: Array, board: Board, card: int) -> int:
     """How many ranks up its suit a root waits, with only seen cards between. 0 if none does."""
     known = talon_cards(layout, board) | board.face_up
     for above in range(card + 4, DECK, 4):
-        if has(board.roots, above):
+        if bit_at(board.roots, above):
             return rank(above) - rank(card)
-        if not has(known, above):
+        if not bit_at(known, above):
             break
     return 0
 
@@ -175,8 +174,8 @@ def _describe_talon(layout: Array, board: Board, sets: Outlook, card: int, row: 
     while others:
         other = layout[TALON_CARDS + lowest_bit(others)]
         others = without_lowest(others)
-        then |= has(this_pass, position) << other
-        lasting |= has(aligned, position) << other
+        then |= bit_at(this_pass, position) << other
+        lasting |= bit_at(aligned, position) << other
         earlier |= (position < index) << other
         uncovered = other if position == index - 1 else uncovered
         position += 1

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solitaire_env.compiler import Array, count_bits, inline, kernel, lowest_bit, wide
+from solitaire_env.core.bits import bit_at, without_lowest
 from solitaire_env.core.cards import DECK, KING, UNKNOWN, rank
 from solitaire_env.core.rng import mix
 from solitaire_env.games.klondike import actions, knowledge, rules
@@ -37,17 +38,6 @@ def card_of_step(step: int) -> int:
 @inline
 def way_of_step(step: int) -> int:
     return step & 1
-
-
-@inline
-def has(cards: int, card: int) -> int:
-    """1 if a set of cards holds this one, and else 0."""
-    return (cards >> card) & 1
-
-
-@inline
-def without_lowest(cards: int) -> int:
-    return cards & (cards - 1)
 
 
 @inline
@@ -317,7 +307,7 @@ def turn_up(board: Board, column: int, card: int) -> Board:
 def after_turning(layout: Array, board: Board, step: int) -> Board:
     """`after`, and turn up the card that the step uncovers if the layout knows it."""
     moved, column = after(layout, board, step), layout[HOME + card_of_step(step)]
-    if has(board.roots, card_of_step(step)) and depth_of(moved, column):
+    if bit_at(board.roots, card_of_step(step)) and depth_of(moved, column):
         card = dealt_card(layout, moved, column)
         if card != UNKNOWN:
             return turn_up(moved, column, card)

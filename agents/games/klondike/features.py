@@ -18,12 +18,10 @@ from solitaire_agents.games.klondike.board import (
     drawable_cards,
     empty_columns,
     fitting_cards,
-    has,
     load,
     next_to_build,
     parents_of,
     talon_cards,
-    without_lowest,
 )
 from solitaire_agents.games.klondike.space import BoardSpace
 from solitaire_agents.models.features import BIAS, Block, FeatureSet
@@ -38,6 +36,7 @@ from solitaire_env.compiler import (
     local_array,
     lowest_bit,
 )
+from solitaire_env.core.bits import bit_at, without_lowest
 from solitaire_env.core.cards import DECK, KING, rank, suit, twin
 from solitaire_env.games.klondike.rules import CLUBS, COLUMNS
 
@@ -118,8 +117,8 @@ def locate_cards(layout: Array, board: Board, places: Array) -> None:
     """Write where each card is."""
     talon, drawable = talon_cards(layout, board), drawable_cards(layout, board)
     for card in range(DECK):
-        seen = has(talon, card) + has(drawable, card) + 3 * has(board.face_up, card)
-        places[card] = UNSEEN + seen - has(board.built, card)
+        seen = bit_at(talon, card) + bit_at(drawable, card) + 3 * bit_at(board.face_up, card)
+        places[card] = UNSEEN + seen - bit_at(board.built, card)
     roots = board.roots
     while roots:
         root = lowest_bit(roots)
@@ -142,9 +141,9 @@ def outlook(layout: Array, board: Board) -> Outlook:
 def prospects(sets: Outlook, card: int) -> int:
     """Whether a card goes up (not yet, soon, now), fits (likewise), and is wanted by a root."""
     next_up, soon_up, fitting, soon_fitting, wanted = sets
-    up = has(next_up, card) + has(soon_up, card)
-    fits = has(fitting, card) + has(soon_fitting, card)
-    return (3 * up + fits) * 2 + has(wanted, card)
+    up = bit_at(next_up, card) + bit_at(soon_up, card)
+    fits = bit_at(fitting, card) + bit_at(soon_fitting, card)
+    return (3 * up + fits) * 2 + bit_at(wanted, card)
 
 
 @implements(evaluator.list_features, BoardSpace)
@@ -175,7 +174,7 @@ def list_features(layout: Array, board: Board, features: Array) -> int:
         shape = 14 * depth_of(board, layout[HOME + root]) + rank(root)
         count = append(features, count, _COLUMN + shape * PROSPECTS + prospects(sets, root))
     for column in range(COLUMNS):
-        if depth_of(board, column) and not has(rooted_columns, column):
+        if depth_of(board, column) and not bit_at(rooted_columns, column):
             shape = 14 * depth_of(board, column) + 13  # Its root is about to be turned.
             count = append(features, count, _COLUMN + shape * PROSPECTS)
 
@@ -222,5 +221,5 @@ def _list_talon(layout: Array, board: Board, sets: Outlook, features: Array, cou
         count = append(features, count, _TALON_PLACE + (4 * index + offset) * PROSPECTS + own)
         row = (4 * (index % 3) + min(playable_before, 3)) * PROSPECTS + own
         count = append(features, count, _TALON_ORDER + row * (PROSPECTS + 1) + on_top)
-        playable_before += has(playable, card)
+        playable_before += bit_at(playable, card)
     return count

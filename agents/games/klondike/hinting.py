@@ -3,7 +3,7 @@
 import numpy as np
 
 from solitaire_agents.games import hinting
-from solitaire_agents.games.klondike.board import LAYOUT_SIZE, has, read_board, safe_cards
+from solitaire_agents.games.klondike.board import LAYOUT_SIZE, read_board, safe_cards
 from solitaire_env.compiler import (
     Array,
     append,
@@ -15,6 +15,7 @@ from solitaire_env.compiler import (
     local_array,
     wide,
 )
+from solitaire_env.core.bits import bit_at
 from solitaire_env.core.cards import UNKNOWN
 from solitaire_env.core.moves import unpack
 from solitaire_env.core.piles import FOUNDATION, WASTE
@@ -47,7 +48,7 @@ def _recall(rules: Klondike, earlier: Array, view: Array) -> bool:
         return False
     kept, count, unknown = local_array(MAX_TALON, np.int8), 0, 0
     for card in earlier[TALON : TALON + earlier[TALON_SIZE]]:
-        if not has(shown, wide(card)):
+        if not bit_at(shown, wide(card)):
             count = append(kept, count, card)
             unknown += card == UNKNOWN
     played_unseen = count - view[TALON_SIZE]
@@ -104,5 +105,5 @@ def _settle(rules: Klondike, view: Array) -> bool:
 def _is_lasting(rules: Klondike, view: Array, move: int) -> bool:
     card, source, target = unpack(move)
     board = read_board(rules.draw, view, local_array(LAYOUT_SIZE, np.int64))
-    is_safely_built = target == FOUNDATION and has(safe_cards(board), card) != 0
-    return source == WASTE or has(board.roots, card) != 0 or is_safely_built
+    is_safely_built = target == FOUNDATION and bit_at(safe_cards(board), card) != 0
+    return source == WASTE or bit_at(board.roots, card) != 0 or is_safely_built

@@ -31,6 +31,7 @@ from solitaire_env.compiler import (
     lowest_bit,
     wide,
 )
+from solitaire_env.core.bits import bit_at, without_lowest
 from solitaire_env.core.cards import UNKNOWN
 from solitaire_env.games.klondike import actions
 from solitaire_env.games.klondike.rules import MAX_TALON, STATE_SIZE, Klondike, waste_after_draw
@@ -57,14 +58,14 @@ def _list_steps(space: BoardSpace, position: Array, steps: Array) -> int:
         cards = both[way]
         while cards:
             count = append(steps, count, step_of(lowest_bit(cards), way))
-            cards = boards.without_lowest(cards)
+            cards = without_lowest(cards)
     return count
 
 
 @implements(operations.is_legal, BoardSpace)
 def _is_legal(space: BoardSpace, position: Array, step: int) -> bool:
     cards = boards.legal_steps(space.layout, load(position))[boards.way_of_step(step)]
-    return boards.has(cards, card_of_step(step)) != 0
+    return bit_at(cards, card_of_step(step)) != 0
 
 
 @implements(operations.take_step, BoardSpace)
@@ -96,7 +97,7 @@ def _list_unseen(space: BoardSpace, position: Array, cards: Array) -> int:
     unseen = ALL_CARDS & ~(board.built | board.face_up | boards.talon_cards(space.layout, board))
     while unseen:
         count = append(cards, count, lowest_bit(unseen))
-        unseen = boards.without_lowest(unseen)
+        unseen = without_lowest(unseen)
     return count
 
 
@@ -138,7 +139,7 @@ def _count_moves(space: BoardSpace, position: Array, step: int) -> int:
 
 @implements(operations.may_draw, BoardSpace)
 def _may_draw(space: BoardSpace, step: int) -> bool:
-    return boards.has(space.layout[TALON_SET], card_of_step(step)) != 0
+    return bit_at(space.layout[TALON_SET], card_of_step(step)) != 0
 
 
 @implements(operations.spell_out, BoardSpace)

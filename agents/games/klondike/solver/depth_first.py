@@ -10,7 +10,6 @@ from solitaire_agents.games.klondike.board import (
     after_turning,
     board_key,
     card_of_step,
-    has,
     is_goal,
     load,
     new_layout,
@@ -18,7 +17,6 @@ from solitaire_agents.games.klondike.board import (
     step_of,
     store,
     way_of_step,
-    without_lowest,
 )
 from solitaire_agents.games.klondike.pruning import full_steps, useful_steps
 from solitaire_agents.games.klondike.solver.ordering import NOISE, take_best_step
@@ -37,6 +35,7 @@ from solitaire_env.compiler import (
     lowest_bit,
     wide,
 )
+from solitaire_env.core.bits import bit_at, without_lowest
 from solitaire_env.core.rng import new_generator
 
 DIRECT, RELAXED, FULL = range(3)
@@ -231,7 +230,7 @@ def _steps_to_try(work: Work, board: Board) -> tuple[int, int]:
     up, across = full_steps(work.layout, board)
     released = board.built | (board.face_up & ~board.roots)
     for step in work.guide[: work.counters[_GUIDE_LENGTH]]:
-        if not has(released, card_of_step(wide(step))):
+        if not bit_at(released, card_of_step(wide(step))):
             allowed = released | (1 << card_of_step(wide(step)))
             # A lone step may be a forced one, which the guide must not hold up.
             is_lone = not across and not without_lowest(up)

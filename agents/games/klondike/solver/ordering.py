@@ -15,10 +15,10 @@ from solitaire_agents.games.klondike.board import (
     root_depth,
     step_of,
     way_of_step,
-    without_lowest,
 )
 from solitaire_agents.games.klondike.pruning import useful_steps
 from solitaire_env.compiler import Array, inline, jit, local_array, lowest_bit
+from solitaire_env.core.bits import without_lowest
 from solitaire_env.core.cards import rank
 from solitaire_env.core.rng import random_below
 
