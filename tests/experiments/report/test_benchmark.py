@@ -15,10 +15,10 @@ ROOT = Path(__file__).parents[3]
 SETTINGS = sorted((ROOT / "experiments/settings/benchmark").glob("*.toml"))
 
 
-def table():
+def table(folder):
     rows = ["| Game | Baseline | Win rate | Each seed | Deals a seed |", "|---|---|--:|--:|--:|"]
     for cell in SETTINGS:
-        files = sorted(BENCHMARK.glob(f"{cell.stem}-*.json"))
+        files = sorted(folder.glob(f"{cell.stem}-*.json"))
         results = [result for file in files for result in read_results(file)]
         if not results:
             continue
@@ -33,15 +33,16 @@ def table():
     return "\n".join(rows)
 
 
-def test_the_table_is_that_of_the_results():
-    expected = f"<!-- baselines: start -->\n\n{table()}\n\n<!-- baselines: end -->"
+@pytest.mark.parametrize(("mark", "folder"), [("baselines", "."), ("longer", "longer")])
+def test_the_tables_are_those_of_the_results(mark, folder):
+    expected = f"<!-- {mark}: start -->\n\n{table(BENCHMARK / folder)}\n\n<!-- {mark}: end -->"
     assert expected in (ROOT / "docs/benchmark.md").read_text(encoding="utf-8"), expected
 
 
 @pytest.mark.parametrize("path", SETTINGS, ids=lambda path: path.stem)
 def test_the_settings_keep_to_the_track(path):
     settings = Settings.checked(read_settings(path))
-    assert path.stem.startswith(settings.game) and settings.steps == 3_000_000
+    assert path.stem.startswith(settings.game) and settings.steps == 1_000_000
     assert not settings.curriculum and settings.start_from is None
     assert settings.environment.keys() <= {"reward", "max_episode_steps"}
 
