@@ -1,5 +1,6 @@
 """The options that several commands take."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -50,3 +51,8 @@ CatalogueFile = Annotated[
     str | None,
     typer.Option("--catalogue", metavar="FILE", help="A catalogue in place of the shipped one."),
 ]
+
+
+def command_line(context: typer.Context) -> str:
+    """The command as it was given, for a run or a result to record."""
+    return shlex.join(["solitaire", *context.obj])

@@ -1,13 +1,12 @@
 """`solitaire export`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
-from solitaire_experiments.cli.options import First, GameName, Json, Workers
+from solitaire_experiments.cli.options import First, GameName, Json, Workers, command_line
 from solitaire_experiments.cli.output import progress_bar, say, show
 
 
@@ -55,7 +54,7 @@ def export(
             shard_steps=shard_steps,
             workers=workers,
             overwrite=overwrite,
-            command=shlex.join(["solitaire", *context.obj]),
+            command=command_line(context),
             progress=lambda share: bar(share, agent),
         )
     if dropped := dataset["left_out"]["inexpressible"]:

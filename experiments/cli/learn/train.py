@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from solitaire_experiments.cli.options import GameName, Json
+from solitaire_experiments.cli.options import GameName, Json, command_line
 from solitaire_experiments.cli.output import INTERRUPTED, progress_bar, say, show
 
 
@@ -96,7 +96,7 @@ def train(
             out,
             resume=resume,
             overwrite=overwrite,
-            command=shlex.join(["solitaire", *context.obj]),
+            command=command_line(context),
             progress=progress,
         )
     lines = [f"{summary.steps:,} steps in {summary.seconds / 60:.1f} minutes"]

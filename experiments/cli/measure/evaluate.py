@@ -18,6 +18,7 @@ from solitaire_experiments.cli.options import (
     Ray,
     Split,
     Workers,
+    command_line,
 )
 from solitaire_experiments.cli.output import progress_bar, say, show
 
@@ -101,7 +102,7 @@ def evaluate(
                 records=records,
                 resume=resume,
                 overwrite=overwrite,
-                command=shlex.join(["solitaire", *context.obj]),
+                command=command_line(context),
                 progress=progress,
             )
     except KeyboardInterrupt:
