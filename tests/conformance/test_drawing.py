@@ -3,6 +3,7 @@
 import gymnasium
 import numpy as np
 import pytest
+from board_checks import assert_moves_point_at_their_cards
 from hypothesis import given, settings, strategies as st
 from sample_games import env_id, games, with_other_unseen_cards
 
@@ -40,15 +41,6 @@ def test_the_board_shows_the_view_and_its_moves_point_at_their_cards(name, data)
     assert [(pile.label, pile.row, pile.slot, pile.fan) for pile in board.piles] == declared
     score = {"score": game.score} if game.played_for_score else {}
     assert {counter.name: counter.value for counter in board.counters} == game.counters | score
-    assert [legal.move for legal in board.legal] == game.legal_moves()
-    for legal, move in zip(board.legal, game.legal_moves(), strict=True):
-        source, target = board.piles[legal.source], board.piles[legal.target]
-        if move.card:
-            assert source.cards[legal.index - source.face_down] == move.card
-            assert move.card not in source.cards[legal.index - source.face_down + 1 :]
-            assert (source.name, target.name) == (move.source, move.target)
-            assert target.suit in (None, move.card[1])
-        else:
-            assert source.kind == "stock"
+    assert_moves_point_at_their_cards(board, game)
     game.play_all(board.finish)
     assert game.won or not board.finish

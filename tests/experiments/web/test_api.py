@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 import toy_game
+from board_checks import assert_moves_point_at_their_cards
 from fastapi.testclient import TestClient
 
 from solitaire_agents import AGENT_NAMES, hint
@@ -81,14 +82,7 @@ def test_legal_moves_point_at_their_cards_and_a_finish_wins():
         game = won.restarted()
         for move in won.moves:
             board = board_of(game)
-            assert [legal.move for legal in board.legal] == game.legal_moves()
-            for legal, known in zip(board.legal, game.legal_moves(), strict=True):
-                source, target = board.piles[legal.source], board.piles[legal.target]
-                if known.card:
-                    assert source.cards[legal.index - source.face_down] == known.card
-                    assert known.card not in source.cards[legal.index - source.face_down + 1 :]
-                    assert (source.name, target.name) == (known.source, known.target)
-                    assert target.suit in (None, known.card[1])
+            assert_moves_point_at_their_cards(board, game)
             if board.finish:
                 game.play_all(board.finish)
                 finishes += game.won
